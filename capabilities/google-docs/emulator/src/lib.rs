@@ -1,0 +1,1 @@
+//! A local Google Docs API for demos and tests.

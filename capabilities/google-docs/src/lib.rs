@@ -1,0 +1,1 @@
+//! Reads and edits Google Docs exactly and atomically, for agents and people.

@@ -1,0 +1,1 @@
+//! The #[capability] attribute of capsmith.

@@ -1,0 +1,1 @@
+//! Reads, checks and generates code from capsmith declarations.

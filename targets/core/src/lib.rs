@@ -1,0 +1,1 @@
+//! Declare an agent tool once: what a capsmith handler sees.

@@ -1,0 +1,1 @@
+//! Serves capsmith packages over the Model Context Protocol.

@@ -1,0 +1,1 @@
+//! The capsmith host: egress policy, credentials and HTTP.

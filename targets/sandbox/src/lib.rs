@@ -1,0 +1,1 @@
+//! Runs an IronClaw bundle in a sandbox, as a command or an MCP server.

@@ -1,0 +1,1 @@
+//! Runs a capsmith package as an IronClaw WASM component.

@@ -1,0 +1,2 @@
+//! Creates, generates, builds and tests capsmith packages.
+fn main() {}
