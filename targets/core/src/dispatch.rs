@@ -1,0 +1,60 @@
+//! The one path from params to result: decode, validate, call, encode.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::contract::Handled;
+use crate::input::{self, Rules};
+use crate::{Effects, Failure, FailureKind};
+
+/// A package's tools, ready to call. `cargo xtask generate` writes one for each package.
+pub struct Table {
+    /// The package's id, then its upload id if it has one.
+    pub ids: &'static [&'static str],
+    /// Whether params that are no JSON object count as `{}`.
+    pub lenient: bool,
+    pub tools: &'static [Entry],
+}
+
+/// One row of a [`Table`].
+pub struct Entry {
+    name: &'static str,
+    rules: &'static (dyn Rules + Sync),
+    run: fn(Value, &dyn Effects) -> Result<String, Failure>,
+}
+
+impl Entry {
+    pub const fn of<T: Handled + Rules + Sync>(tool: &'static T) -> Self {
+        Self {
+            name: T::NAME,
+            rules: tool,
+            run: |params, effects| encode(&T::handle(input::typed(params)?, effects)?),
+        }
+    }
+}
+
+impl Table {
+    /// Calls the tool with the full id `tool_id`, and returns its result as JSON.
+    pub fn call(
+        &self,
+        tool_id: &str,
+        params: &str,
+        effects: &dyn Effects,
+    ) -> Result<String, Failure> {
+        let mut names =
+            self.ids.iter().filter_map(|id| tool_id.strip_prefix(id)?.strip_prefix('.'));
+        let entry = names
+            .find_map(|name| self.tools.iter().find(|entry| entry.name == name))
+            .ok_or_else(|| {
+                let message = format!("{} has no tool `{tool_id}`", self.ids[0]);
+                Failure::input("unknown_tool", message)
+            })?;
+        (entry.run)(input::accept(params, entry.rules, self.lenient)?, effects)
+    }
+}
+
+pub(crate) fn encode(value: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(value).map_err(|error| {
+        Failure::new(FailureKind::Executor, "serialization_failed", error.to_string())
+    })
+}
