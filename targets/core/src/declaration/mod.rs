@@ -5,6 +5,7 @@
 
 mod auth;
 mod credential;
+pub mod reserved;
 
 use std::collections::BTreeMap;
 
