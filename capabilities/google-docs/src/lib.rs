@@ -1,1 +1,5 @@
 //! Reads and edits Google Docs exactly and atomically, for agents and people.
+
+pub mod api;
+pub mod edit;
+pub mod model;

@@ -1,0 +1,218 @@
+//! The Docs API: reads, writes, and the loop that locks a write to the read it came from.
+
+mod format;
+mod mask;
+mod refusal;
+mod request;
+mod target;
+
+use std::cell::Cell;
+
+use capsmith::http::{self, Response};
+use capsmith::{Failure, Http};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::model::Document;
+pub use format::{Color, Font, ParagraphFormat, Points, TextFormat};
+pub use mask::Detail;
+pub use request::{Location, Place, Range, Request, cell_text_index, storable, table_length};
+pub use target::{Scope, Target};
+
+const DOCUMENTS: &str = "https://docs.googleapis.com/v1/documents";
+
+/// How many times an edit is planned before other people's edits are left to win.
+const ATTEMPTS: usize = 3;
+
+/// One document, as one call reaches it.
+pub struct Client<'call> {
+    http: Http<'call>,
+    pub target: Target,
+    required_revision: Option<String>,
+    mask_refused: Cell<bool>,
+}
+
+/// The result of [`Client::edit`].
+pub struct Edited<T> {
+    /// The revision after the write, or that of the read if there was nothing to write.
+    pub revision_id: String,
+    pub outcome: T,
+}
+
+impl<'call> Client<'call> {
+    /// `document` is an id or a pasted URL. A `tab_id` outranks the URL's.
+    pub fn new(http: Http<'call>, document: &str, tab_id: Option<String>) -> Result<Self, Failure> {
+        let target = Target::new(document, tab_id)?;
+        Ok(Self { http, target, required_revision: None, mask_refused: Cell::new(false) })
+    }
+
+    /// Makes every write fail, and never be redone, unless the document is at this revision.
+    pub fn requiring(self, revision_id: Option<String>) -> Self {
+        Self { required_revision: revision_id, ..self }
+    }
+
+    /// Creates a document, and returns Google's reply.
+    pub fn create(http: Http, title: &str) -> Result<Reply, Failure> {
+        let request = http::Request::post(DOCUMENTS).json(&Body::Create { title })?;
+        Reply::new(http.send(request)?)
+    }
+
+    /// Reads the document. The reply is freed as soon as `look` returns.
+    pub fn read<T>(
+        &self,
+        detail: Detail,
+        look: impl FnOnce(Scope) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let reply = self.fetch(detail)?;
+        look(self.target.scope(&Document::parse(&reply.0).map_err(refusal::unreadable)?)?)
+    }
+
+    fn fetch(&self, detail: Detail) -> Result<Reply, Failure> {
+        let mut request = http::Request::get(DOCUMENTS).segment(&self.target.document_id)?;
+        request.url.push_str("?includeTabsContent=true&prettyPrint=false");
+        if !self.mask_refused.get() {
+            let mut masked = request.clone();
+            masked.url.extend(["&fields=", &detail.mask()]);
+            let response = self.http.send(masked)?;
+            // Google has more than once begun to refuse masks that used to work.
+            if !matches!(response.status, 400 | 413 | 414) {
+                return Reply::new(response);
+            }
+            self.mask_refused.set(true);
+        }
+        Reply::new(self.http.send(request)?)
+    }
+
+    /// Sends one batch that no read went into, and returns the new revision.
+    pub fn write(&self, requests: Vec<Request>) -> Result<String, Failure> {
+        Ok(self.write_any(Batch::Typed(requests))?.receipt()?.revision_id())
+    }
+
+    /// Like [`Self::write`], for any requests, and returns Google's reply.
+    pub fn write_any(&self, requests: Batch) -> Result<Reply, Failure> {
+        Reply::new(self.send(requests, self.required_revision.as_deref())?)
+    }
+
+    /// Reads, plans, and sends the plan as one write locked to that read. If someone else's edit
+    /// comes between, it starts again, so `plan` may run more than once. An empty plan sends nothing.
+    pub fn edit<T: Clone>(
+        &self,
+        detail: Detail,
+        mut plan: impl FnMut(Scope) -> Result<(Vec<Request>, T), Failure>,
+    ) -> Result<Edited<T>, Failure> {
+        let mut outcome = None;
+        let revision_id = self.write_planned(detail, &mut |scope| {
+            outcome = None;
+            let (requests, planned) = plan(scope)?;
+            outcome = Some(planned);
+            Ok(requests)
+        })?;
+        // The original lies just past the freed reply. Left there, it would keep a guest from
+        // reusing that memory for a slightly longer read-back.
+        let outcome = outcome.as_ref().expect("a write comes from a plan").clone();
+        Ok(Edited { revision_id, outcome })
+    }
+
+    fn write_planned(
+        &self,
+        detail: Detail,
+        plan: &mut dyn FnMut(Scope) -> Result<Vec<Request>, Failure>,
+    ) -> Result<String, Failure> {
+        for _ in 0..ATTEMPTS {
+            let (requests, revision) = self.read(detail, |scope| {
+                let revision = &*scope.document.revision_id;
+                match &self.required_revision {
+                    Some(_) if revision.is_empty() => Err(refusal::read_only()),
+                    Some(required) if required != revision => Err(refusal::stale()),
+                    _ => Ok((plan(scope)?, revision.to_owned())),
+                }
+            })?;
+            if requests.is_empty() {
+                return Ok(revision);
+            }
+            if revision.is_empty() {
+                return Err(refusal::read_only());
+            }
+            let response = self.send(Batch::Typed(requests), Some(&revision))?;
+            if !refusal::is_conflict(&response) {
+                return Ok(Reply::new(response)?.receipt()?.revision_id());
+            }
+            if self.required_revision.is_some() {
+                return Err(refusal::stale());
+            }
+        }
+        Err(refusal::contended())
+    }
+
+    fn send(&self, requests: Batch, revision: Option<&str>) -> Result<Response, Failure> {
+        let mut request = http::Request::post(DOCUMENTS).segment(&self.target.document_id)?;
+        request.url.push_str(":batchUpdate");
+        let write_control = revision.map(|id| WriteControl { required_revision_id: id });
+        let request = request.json(&Body::Update { requests, write_control })?;
+        self.http.send(request)
+    }
+}
+
+/// The requests of one write.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Batch {
+    Typed(Vec<Request>),
+    Raw(Vec<serde_json::Value>),
+}
+
+#[derive(Serialize)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum Body<'a> {
+    Create {
+        title: &'a str,
+    },
+    Update {
+        requests: Batch,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        write_control: Option<WriteControl<'a>>,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct WriteControl<'a> {
+    required_revision_id: &'a str,
+}
+
+/// The body of a successful response.
+pub struct Reply(String);
+
+impl Reply {
+    fn new(response: Response) -> Result<Self, Failure> {
+        if !response.is_success() {
+            return Err(refusal::refused(&response));
+        }
+        String::from_utf8(response.body).map(Self).map_err(refusal::unreadable)
+    }
+
+    pub fn receipt(&self) -> Result<Receipt<'_>, Failure> {
+        serde_json::from_str(&self.0).map_err(refusal::unconfirmed)
+    }
+}
+
+/// What Google says after a write, or after refusing anything.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Receipt<'a> {
+    pub document_id: String,
+    pub title: String,
+    #[serde(borrow)]
+    pub replies: Option<&'a RawValue>,
+    #[serde(alias = "requiredRevisionId")]
+    revision_id: String,
+    message: String,
+    #[serde(alias = "writeControl", alias = "error")]
+    inner: Option<Box<Receipt<'a>>>,
+}
+
+impl Receipt<'_> {
+    pub fn revision_id(self) -> String {
+        self.inner.map_or(self.revision_id, |control| control.revision_id)
+    }
+}
