@@ -46,7 +46,7 @@ fn implement(name: &Ident, body: TokenStream) -> TokenStream {
     );
     let undeclared = quote_spanned!(name.span()=> ::core::compile_error!(#help));
     quote! {
-        impl ::capsmith::__private::Handled for crate::generated::tool!(#name else #undeclared) {
+        impl ::capsmith::__private::Handled for crate::generated::__tool!(#name else #undeclared) {
             fn handle(
                 __input: Self::Input,
                 __effects: &dyn ::capsmith::Effects,

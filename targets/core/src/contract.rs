@@ -93,3 +93,29 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 ) -> Result<Option<T>, D::Error> {
     T::deserialize(field).map(Some)
 }
+
+/// Reads a schema's `default`, which was checked against that schema when the code was generated.
+pub fn default_from<T: DeserializeOwned>(json: &str) -> T {
+    let value = serde_json::from_str(json).ok().and_then(|value| crate::input::typed(value).ok());
+    value.expect("a default fits its generated type")
+}
+
+/// Implements [`Rules`](crate::input::Rules) for a type that `#[jsonschema::validator]` marks.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! rules_from_validator {
+    ($tool:ty) => {
+        impl $crate::input::Rules for $tool {
+            fn allow(&self, params: &::serde_json::Value) -> bool {
+                Self::is_valid(params)
+            }
+
+            fn violations<'a>(
+                &'a self,
+                params: &'a ::serde_json::Value,
+            ) -> ::std::vec::Vec<::jsonschema::ValidationError<'a>> {
+                Self::iter_errors(params).collect()
+            }
+        }
+    };
+}

@@ -24,9 +24,9 @@ pub struct Entry {
 }
 
 impl Entry {
-    pub const fn of<T: Handled + Rules + Sync>(tool: &'static T) -> Self {
+    pub const fn new<T: Handled + Rules + Sync>(name: &'static str, tool: &'static T) -> Self {
         Self {
-            name: T::NAME,
+            name,
             rules: tool,
             run: |params, effects| encode(&T::handle(input::typed(params)?, effects)?),
         }

@@ -6,6 +6,7 @@ use std::fmt::{self, Write as _};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
+pub use crate::refusal::explain_refusal;
 use crate::{Effects, Failure, FailureKind};
 
 /// Leave to reach the hosts that the tool's manifest entry declares.

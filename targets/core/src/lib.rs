@@ -12,6 +12,7 @@ mod failure;
 pub mod http;
 pub mod input;
 mod package;
+mod refusal;
 
 pub use capsmith_macros::capability;
 pub use contract::Capability;
@@ -25,7 +26,10 @@ pub use package::{Compiled, Package, SharedEffects};
 /// What `#[capability]` and generated code refer to. Not for use by hand.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::contract::{DeclaresNetwork, Granted, Handled, InputOf, OutputOf, present};
+    pub use crate::contract::{
+        DeclaresNetwork, Granted, Handled, InputOf, OutputOf, default_from, present,
+    };
     pub use crate::dispatch::Entry;
+    pub use crate::rules_from_validator;
     pub use capsmith_macros::assert_fresh;
 }

@@ -30,7 +30,7 @@ macro_rules! export {
                 }
             }
 
-            bindings::export_component!(Component with_types_in bindings);
+    bindings::export_component!(Component with_types_in bindings);
         };
     };
 }

@@ -65,3 +65,8 @@ pub enum Injection {
     /// Only IronClaw can sign these.
     VapidAuthorization,
 }
+
+/// The environment variable that supplies the secret `handle`.
+pub fn secret_variable(handle: &str) -> String {
+    format!("CAPSMITH_SECRET_{}", handle.to_ascii_uppercase().replace(['-', '.'], "_"))
+}

@@ -16,7 +16,7 @@ pub use auth::{
     ApiKey, ApiKeyField, ClientCredentials, ExchangeAuth, OAuth, Pkce, Recipe, Revoke, ScopeJoin,
     TokenResponse,
 };
-pub use credential::{Audience, Credential, Injection, NetworkTarget};
+pub use credential::{Audience, Credential, Injection, NetworkTarget, secret_variable};
 
 /// A package and its tools.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -78,9 +78,7 @@ impl Tool {
 
     /// Whether the tool declares any effect that changes something outside itself.
     pub fn writes(&self) -> bool {
-        use Effect::{DispatchCapability, Network, ReadFilesystem, UseSecret};
-        let harmless = [DispatchCapability, Network, UseSecret, ReadFilesystem];
-        self.effects.iter().any(|effect| !harmless.contains(effect))
+        self.effects.iter().any(|effect| effect.writes())
     }
 
     /// The name in MCP, whose clients refuse dots.
@@ -123,6 +121,14 @@ pub enum Effect {
     ModifyExtension,
     ModifyApproval,
     ModifyBudget,
+}
+
+impl Effect {
+    /// Whether it changes something outside the tool.
+    pub fn writes(self) -> bool {
+        use Effect::{DispatchCapability, Network, ReadFilesystem, UseSecret};
+        !matches!(self, DispatchCapability | Network | UseSecret | ReadFilesystem)
+    }
 }
 
 /// Whether a call needs someone's consent. Ordered from most to least permissive.

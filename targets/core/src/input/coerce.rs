@@ -77,7 +77,7 @@ pub(super) fn apply(repairs: Vec<Repair>, params: &mut Value) {
 }
 
 /// JSON Schema counts `3.0` as an integer; serde does not.
-pub(super) fn whole_floats_to_integers(value: &mut Value) {
+pub fn whole_floats_to_integers(value: &mut Value) {
     match value {
         Value::Number(number) if number.is_f64() => {
             let in_range = |float: &f64| (i64::MIN as f64..i64::MAX as f64).contains(float);

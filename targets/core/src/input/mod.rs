@@ -7,6 +7,8 @@ use jsonschema::ValidationError;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+pub use coerce::whole_floats_to_integers;
+
 use crate::Failure;
 
 /// A tool's input schema, compiled: by the `jsonschema` macro in generated code, or at run time.
@@ -55,7 +57,7 @@ pub fn accept(params: &str, rules: &dyn Rules, lenient: bool) -> Result<Value, F
 
 /// Reads valid params as their generated type.
 pub(crate) fn typed<T: DeserializeOwned>(mut params: Value) -> Result<T, Failure> {
-    coerce::whole_floats_to_integers(&mut params);
+    whole_floats_to_integers(&mut params);
     serde_json::from_value(params)
         .map_err(|error| invalid(format!("a value is beyond what this tool can hold: {error}")))
 }

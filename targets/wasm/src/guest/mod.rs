@@ -3,7 +3,6 @@
 #[cfg_attr(feature = "wit-0-3", path = "wit_0_3.rs")]
 #[cfg_attr(not(feature = "wit-0-3"), path = "wit_0_4.rs")]
 mod line;
-mod refusal;
 
 use std::borrow::Cow;
 

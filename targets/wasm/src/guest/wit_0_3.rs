@@ -1,9 +1,9 @@
 //! `near:agent@0.3.0`, where every error is a string.
 
-use capsmith::http::Method;
+use capsmith::http::{Method, explain_refusal};
 use capsmith::{Failure, FailureKind};
 
-use super::{refusal, tool};
+use super::tool;
 
 pub mod bindings {
     wit_bindgen::generate!({
@@ -30,6 +30,6 @@ fn error_text(failure: &Failure) -> String {
 }
 
 pub fn refused(text: String, method: Method) -> Failure {
-    refusal::explain(&text, method)
+    explain_refusal(&text, method)
         .unwrap_or_else(|| Failure::new(FailureKind::Executor, "host_error", text))
 }

@@ -1,10 +1,9 @@
 //! `near:agent@0.4.1`, where errors have a kind, a code and a message.
 
-use capsmith::http::Method;
+use capsmith::http::{Method, explain_refusal};
 use capsmith::{Failure, FailureKind};
 
 use super::host::{HttpErrorKind, HttpFailure};
-use super::refusal;
 use super::tool::{ErrorKind, GuestFailure, Response};
 
 pub mod bindings {
@@ -43,7 +42,7 @@ pub fn respond(result: Result<String, Failure>) -> Response {
 
 pub fn refused(HttpFailure { kind, code, message, .. }: HttpFailure, method: Method) -> Failure {
     let message = message.unwrap_or_default();
-    refusal::explain(&message, method).unwrap_or_else(|| {
+    explain_refusal(&message, method).unwrap_or_else(|| {
         let code = code.unwrap_or_else(|| "host_error".to_owned());
         Failure::new(same_kind!(kind, HttpErrorKind => FailureKind), code, message)
     })

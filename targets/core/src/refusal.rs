@@ -1,10 +1,10 @@
 //! IronClaw reports a failed request with one fixed word. A model needs a sentence.
 
-use capsmith::http::Method;
-use capsmith::{Failure, FailureKind as Kind};
+use crate::http::Method;
+use crate::{Failure, FailureKind as Kind};
 
 /// The failure that IronClaw means by `word`, if it is one of its fixed words.
-pub fn explain(word: &str, method: Method) -> Option<Failure> {
+pub fn explain_refusal(word: &str, method: Method) -> Option<Failure> {
     let (kind, message) = match word {
         "credential_unavailable" => (Kind::AuthRequired, "the user has to sign in first"),
         "policy_denied" => (Kind::NetworkDenied, "the tool may not reach that host"),
