@@ -5,6 +5,8 @@
 
 mod alternatives;
 mod root;
+#[cfg(test)]
+mod tests;
 
 use serde_json::{Value, json};
 
