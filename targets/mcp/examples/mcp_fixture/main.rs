@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use capsmith::declaration::Tool;
+use capsmith::http::Request;
 use capsmith::{Declaration, Failure, Http, Package, SharedEffects};
 use capsmith_native::Host;
 use clap::Parser;
@@ -50,7 +51,7 @@ impl Package for Fixture {
             "fetch" | "whoami" => {
                 for path in params["paths"].as_array().unwrap() {
                     let url = format!("https://api.example.com/{}", path.as_str().unwrap());
-                    Http::new(&*effects).get(url).send()?;
+                    Http::new(&*effects).send(Request::get(url))?;
                 }
                 json!({ "done": true })
             }
