@@ -29,6 +29,8 @@ pub use options::Options;
 use server::Server;
 
 /// Serves the tools of `hosts` as one server, and blocks until that ends.
+///
+/// An MCP client asks its user for consent itself, so give each host an approver that agrees.
 pub fn run(hosts: Vec<Host>, options: Options) -> Result<(), Error> {
     let catalog = Arc::new(Catalog::new(&hosts, &options)?);
     if let Some(client) = options.print_config {

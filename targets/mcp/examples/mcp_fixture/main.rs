@@ -69,7 +69,9 @@ impl Package for Fixture {
 
 fn main() -> ExitCode {
     let Arguments { packages, options } = Arguments::parse();
-    let hosts = packages.iter().map(|id| Host::new(Fixture::new(declarations::named(id))));
+    let hosts = packages.iter().map(|id| {
+        Host::builder(Fixture::new(declarations::named(id))).approver(|_, _| true).build()
+    });
     match capsmith_mcp::run(hosts.collect(), options) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
