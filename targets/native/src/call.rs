@@ -136,11 +136,9 @@ impl Effects for Call {
     }
 
     fn has_secret(&self, handle: &str) -> bool {
-        let Ok(network) = self.host.network() else { return false };
-        self.tool().credentials.iter().any(|credential| {
-            let routed = || network.is_routed(&credential.audience.host);
-            credential.handle == handle
-                && matches!(auth::find(self, credential, routed(), None), Ok(Ok(_)))
+        let mut named = self.tool().credentials.iter().filter(|it| it.handle == handle);
+        named.any(|credential| {
+            auth::available(&self.host, self.cancel.as_ref(), credential).is_some()
         })
     }
 }

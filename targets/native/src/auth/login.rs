@@ -5,6 +5,7 @@ use capsmith::declaration::{ApiKey, ApiKeyField, Credential, Recipe};
 
 use super::Kept;
 use crate::Host;
+use crate::redact::Redactor;
 use crate::secret::Secret;
 
 /// One way in which a package signs in.
@@ -72,6 +73,21 @@ impl Host {
             Some(format!("{} was not told: {}", session.recipe.display_name, why.message()))
         });
         Ok(Logout { removed, warnings: warnings.collect() })
+    }
+
+    /// Whether a request would carry the secret `handle` now.
+    pub fn has_secret(&self, handle: &str) -> bool {
+        let mut named = self.credentials().filter(|it| it.handle == handle);
+        named.any(|credential| super::available(self, None, credential).is_some())
+    }
+
+    /// `text` without the secrets that this package's requests would carry now.
+    pub fn redact(&self, text: impl Into<String>) -> String {
+        let mut redactor = Redactor::default();
+        for secret in self.credentials().filter_map(|it| super::available(self, None, it)) {
+            redactor.learn("", secret.expose());
+        }
+        redactor.text(text.into())
     }
 
     pub(super) fn credentials(&self) -> impl Iterator<Item = &Credential> {

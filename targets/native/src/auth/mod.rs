@@ -20,10 +20,9 @@ pub use login::{Login, Logout};
 pub use sign_in::{SignIn, SignInOptions};
 pub use store::Kept;
 
-use crate::call::Call;
 use crate::environment::{ROUTE, secret_variable};
 use crate::secret::Secret;
-use crate::{Host, HostBuilder, runtime};
+use crate::{CancellationToken, Host, HostBuilder, runtime};
 use oauth::Token;
 use store::{Account, Store};
 
@@ -83,12 +82,13 @@ fn auth_required(code: &str, message: impl Into<String>) -> Failure {
 
 /// The secret for `credential`, other than one that the service has `rejected`.
 pub fn find(
-    call: &Call,
+    host: &Host,
+    cancel: Option<&CancellationToken>,
     credential: &Credential,
     routed: bool,
     rejected: Option<Secret>,
 ) -> Result<Result<Found, Missing>, Failure> {
-    let HostBuilder { environment, untrusted, program, .. } = call.host.settings();
+    let HostBuilder { environment, untrusted, program, .. } = host.settings();
     let handle = &credential.handle;
     match environment.secret(handle) {
         Some(secret) if routed || untrusted.is_none() => Ok(Ok(Found::fixed(secret))),
@@ -99,11 +99,21 @@ pub fn find(
         )))),
         _ => {
             // A cancelled call stops waiting, but a refresh must finish: its old token is spent.
-            let (host, credential) = (call.host.clone(), credential.clone());
+            let (host, credential) = (host.clone(), credential.clone());
             let search = runtime::in_background(move || search(&host, &credential, rejected));
-            runtime::wait(call.cancel.as_ref(), search)?
+            runtime::wait(cancel, search)?
         }
     }
+}
+
+/// The secret that a request to the credential's audience would carry now.
+pub fn available(
+    host: &Host,
+    cancel: Option<&CancellationToken>,
+    credential: &Credential,
+) -> Option<Secret> {
+    let routed = host.network().ok()?.is_routed(&credential.audience.host);
+    Some(find(host, cancel, credential, routed, None).ok()?.ok()?.secret)
 }
 
 fn search(

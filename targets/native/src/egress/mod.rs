@@ -180,7 +180,8 @@ impl<'call> Journey<'call> {
     fn secrets(&self, routed: bool) -> Result<Vec<(&'call Credential, Found)>, Failure> {
         let mut secrets = Vec::new();
         for &credential in &self.credentials {
-            match auth::find(self.call, credential, routed, None)? {
+            match auth::find(&self.call.host, self.call.cancel.as_ref(), credential, routed, None)?
+            {
                 Ok(found) => secrets.push((credential, found)),
                 Err(missing) if credential.required => return Err(missing.into()),
                 Err(_) => {}
@@ -193,7 +194,13 @@ impl<'call> Journey<'call> {
     fn renew(&self, secrets: &mut [(&Credential, Found)]) -> Result<bool, Failure> {
         let mut any = false;
         for (credential, found) in secrets.iter_mut().filter(|(_, found)| found.renewable) {
-            *found = auth::find(self.call, credential, false, Some(found.secret.clone()))??;
+            *found = auth::find(
+                &self.call.host,
+                self.call.cancel.as_ref(),
+                credential,
+                false,
+                Some(found.secret.clone()),
+            )??;
             any = true;
         }
         Ok(any)

@@ -11,7 +11,7 @@ use capsmith::http::Method;
 use capsmith::{Failure, FailureKind};
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use hyper_util::client::proxy::matcher::Matcher;
-use reqwest::header::{HeaderMap, HeaderValue};
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Certificate, Client, Proxy, StatusCode};
 use url::Url;
 
@@ -24,6 +24,7 @@ use crate::{HostBuilder, lock, runtime};
 
 /// Google compresses a reply only for a client whose name includes `gzip`.
 const USER_AGENT: &str = concat!("capsmith/", env!("CARGO_PKG_VERSION"), " (gzip)");
+const X_FORWARDED_HOST: HeaderName = HeaderName::from_static("x-forwarded-host");
 const CONNECT_TIME: Duration = Duration::from_secs(15);
 
 #[derive(Clone)]
@@ -130,7 +131,7 @@ impl Network {
         runtime::block_on(self.exchange(request, bounds)).map_err(Fault::into_failure)
     }
 
-    pub async fn exchange(&self, request: Outbound, bounds: Bounds) -> Result<Reply, Fault> {
+    pub async fn exchange(&self, mut request: Outbound, bounds: Bounds) -> Result<Reply, Fault> {
         let host = request.host().to_owned();
         let late = |_| {
             let message = format!("{host} did not answer within {:.1?}", bounds.time);
@@ -138,7 +139,11 @@ impl Network {
         };
         let exchange = async {
             let (way, url) = match self.routes.apply(&request.url) {
-                Some(stand_in) => (Way::Route, stand_in),
+                Some(stand_in) => {
+                    let meant = HeaderValue::try_from(request.url.authority());
+                    request.headers.extend(meant.map(|meant| (X_FORWARDED_HOST, meant)));
+                    (Way::Route, stand_in)
+                }
                 None => (self.way(&request, bounds).await.map_err(Fault::NotSent)?, request.url),
             };
             let client = self.client(way).map_err(|error| fault(&host, &error))?;

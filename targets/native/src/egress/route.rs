@@ -1,4 +1,4 @@
-//! `CAPSMITH_ROUTE`: local stand-ins for services.
+//! `CAPSMITH_ROUTE`: local stand-ins for services. The host `*` stands for all the others.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -22,12 +22,16 @@ impl Routes {
     }
 
     pub fn has(&self, host: &str) -> bool {
-        self.0.contains_key(&host.to_ascii_lowercase())
+        self.stand_in(&host.to_ascii_lowercase()).is_some()
+    }
+
+    fn stand_in(&self, host: &str) -> Option<&Url> {
+        self.0.get(host).or_else(|| self.0.get("*"))
     }
 
     /// Where a request for `url` goes instead, if its host has a stand-in.
     pub fn apply(&self, url: &Url) -> Option<Url> {
-        let stand_in = &self.0.get(url.host_str()?)?[..Position::BeforePath];
+        let stand_in = &self.stand_in(url.host_str()?)?[..Position::BeforePath];
         format!("{stand_in}{}", &url[Position::BeforePath..]).parse().ok()
     }
 }
