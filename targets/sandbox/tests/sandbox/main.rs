@@ -1,0 +1,8 @@
+//! The sandbox, tested on small components written in WAT.
+
+mod bundles;
+mod calls;
+mod command;
+mod fixture;
+mod limits;
+mod network;
