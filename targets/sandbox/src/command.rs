@@ -93,7 +93,9 @@ fn run(Command { flags, verb }: Command) -> Result<ExitCode, Failure> {
         }
         Verb::Mcp { bundles, options } => {
             capsmith_cli::init_logs(false);
-            let hosts = bundles.iter().map(|path| Ok(flags.host(path)?.build()));
+            // An MCP client does its own asking.
+            let hosts =
+                bundles.iter().map(|path| Ok(flags.host(path)?.approver(|_, _| true).build()));
             capsmith_mcp::run(hosts.collect::<Result<_, Failure>>()?, options)
                 .map_err(|error| Failure::operation("mcp_failed", error.to_string()))?;
             Ok(ExitCode::SUCCESS)

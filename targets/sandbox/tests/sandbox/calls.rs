@@ -6,7 +6,7 @@ use capsmith::http::{Request, Response};
 use capsmith::{Effects, Failure, FailureKind as Kind, Level, Package};
 use capsmith_run::{Limits, Options, Sandbox, Usage};
 
-use crate::fixture::{ECHO, Files, LINES, assert_has, failure};
+use crate::fixture::{ECHO, Files, LINES, MANIFEST, assert_has, failure};
 
 #[test]
 fn params_are_coerced_and_no_default_is_filled_in() {
@@ -25,6 +25,24 @@ fn invalid_params_never_reach_the_guest() {
         "input/invalid_parameters: `count` must be at least 1"
     );
     assert_eq!(usages.recv().unwrap(), Usage::default());
+}
+
+#[test]
+fn a_schema_that_cannot_be_compiled_fails_only_its_own_tool() {
+    let manifest = MANIFEST.replacen("input.json", "broken.json", 1);
+    let broken = r#"{"type": "object", "properties": {"a": {"pattern": "("}}}"#;
+    let host = Files::echo().with("manifest.toml", manifest).with("broken.json", broken).host();
+    let host = host.build();
+    assert_has(&failure(host.call_json("compute", "{}")), "executor/invalid_schema");
+    assert_eq!(host.call_json("fetch", "{}").unwrap(), "{}");
+}
+
+#[test]
+fn a_schema_that_refers_to_itself_is_no_endless_recursion() {
+    let schema = r##"{"type": "object", "required": ["a"], "allOf": [{"$ref": "#"}]}"##;
+    let files = Files::echo().with("input.json", schema);
+    assert_eq!(files.compute(r#"{"a":1}"#).unwrap(), r#"{"a":1}"#);
+    assert_has(&failure(files.compute("{}")), "`a` is required");
 }
 
 #[test]

@@ -141,7 +141,8 @@ fn several_bundles_are_one_mcp_server() {
     // WASI's blocking calls would panic on one of the server's async workers.
     let body = format!("(call $block (call $timer (i64.const 1000))) {ECHO}");
     let renamed = MANIFEST.replace("probe", "other").replace("other.wasm", "probe.wasm");
-    let crashing = Files::new("0.3.0", "unreachable", &[]).with("manifest.toml", renamed);
+    let asking = renamed.replace("allow", "ask");
+    let crashing = Files::new("0.3.0", "unreachable", &[]).with("manifest.toml", asking);
     let user = User::with(&[("a.zip", Files::new("0.4.1", &body, &[])), ("b.zip", crashing)]);
     let mut client =
         capsmith_mcp::client::Client::spawn(&mut user.command("mcp a.zip b.zip")).unwrap();

@@ -7,6 +7,7 @@ use std::thread;
 use capsmith::http::{Method, explain_refusal};
 use capsmith::{Failure, FailureKind as Kind};
 use capsmith_native::HostBuilder;
+use capsmith_run::Limits;
 use serde_json::json;
 
 use crate::fixture::{Files, LINES, assert_has, failure};
@@ -26,6 +27,10 @@ fn fetch(host: HostBuilder) -> Result<String, Failure> {
         let has = |header: &str| head.iter().any(|line| line == header);
         let body = json!([head[0], has("x-probe: 1"), has("authorization: Bearer hunter2hunter2")]);
         write!(stream, "HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{body}").unwrap();
+        if head[0].contains("/large") {
+            // The host may hang up part of the way through.
+            let _ = stream.write_all(&vec![b' '; 128 << 10]);
+        }
     });
     let routes =
         ["open", "keyed", "undeclared"].map(|name| format!("{name}.example.test=http://{address}"));
@@ -111,5 +116,15 @@ fn a_crash_after_a_write_warns_against_repeating_it() {
     {
         let files = Files::new("0.4.1", "(call $send #0 #1 #2) unreachable", &[method, url, "{}"]);
         assert_eq!(failure(fetch(files.host())).contains("may have landed"), warns);
+    }
+}
+
+#[test]
+fn a_reply_that_could_never_fit_is_an_error_not_a_crash() {
+    let limits = Limits { memory_bytes: 128 << 10, ..Limits::default() };
+    for line in LINES {
+        let files = Files::new(line, RELAY, &["GET", "https://open.example.test/large", "{}"]);
+        let failure = failure(fetch(files.metered(limits).0));
+        assert_has(&failure, "operation_failed/response_body_limit_exceeded");
     }
 }
