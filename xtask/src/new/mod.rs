@@ -2,6 +2,7 @@
 
 mod access;
 mod draft;
+mod entry;
 mod names;
 mod toolkit;
 
@@ -126,7 +127,7 @@ fn start_package(draft: &mut Draft, names: &Names) -> Result<()> {
 }
 
 fn add_tool(draft: &mut Draft, options: &Options, before: Option<&Source>) -> Result<()> {
-    let Options { names, host, auth, .. } = options;
+    let Options { names, host, .. } = options;
     let (Names { package, tool }, module) = (names, names.module());
     let folder = format!("capabilities/{package}");
 
@@ -143,19 +144,22 @@ fn add_tool(draft: &mut Draft, options: &Options, before: Option<&Source>) -> Re
         draft.create(&path, names.fill(template).replace("{{host}}", &address))?;
     }
 
-    let declaration = before.map(|source| &source.declaration);
-    let entry = access::entry(names, host.as_ref(), auth.as_ref(), declaration)?;
-    draft.extend(&format!("{folder}/manifest.toml"), &entry, str::len)?;
+    let tools = before.iter().flat_map(|source| &source.declaration.tools);
+    let credentials: Vec<_> = tools.flat_map(|tool| tool.credentials.clone()).collect();
+    let manifest = format!("{folder}/manifest.toml");
+    let entry = entry::entry(options, &toml::from_slice(&draft.read(&manifest)?)?, &credentials)?;
+    draft.extend(&manifest, &entry, str::len)?;
     let line = format!("mod {module};\n");
     draft.extend(&format!("{folder}/src/lib.rs"), &line, |text| place_of_module(text, &module))
 }
 
 /// Where `mod MODULE;` goes: after the last such line that sorts before it, as rustfmt has them.
 fn place_of_module(library: &str, module: &str) -> usize {
-    let (mut offset, mut place) = (0, None);
+    let code = library.trim_start_matches('\u{feff}');
+    let (mut offset, mut place) = (library.len() - code.len(), None);
     // An attribute or a doc comment belongs to the line below it, and must stay with that.
-    let mut item_start = 0;
-    for line in library.split_inclusive('\n') {
+    let mut item_start = offset;
+    for line in code.split_inclusive('\n') {
         offset += line.len();
         let declared = line.trim_end().trim_start_matches("pub ").strip_prefix("mod ");
         match declared.and_then(|rest| rest.strip_suffix(';')) {

@@ -73,9 +73,9 @@ impl Toolkit {
                 Self::Release(version) => vec![("version", format!("={version}"))],
             };
             let source = keys.into_iter().map(|(key, text)| (key.to_owned(), Value::from(text)));
-            format!("{name} = {}\n", Value::Table(source.collect()))
+            format!("{name} = {}", Value::Table(source.collect()))
         };
-        CRATES.map(line).concat()
+        CRATES.map(line).join("\n")
     }
 }
 

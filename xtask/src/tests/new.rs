@@ -33,6 +33,20 @@ fn a_key_is_shared_with_its_own_host_only() {
 }
 
 #[test]
+fn a_v2_manifest_stays_v2() {
+    let scratch = Scratch::with("notes.add");
+    let header = "\u{feff}schema_version = \"reborn.extension_manifest.v2\"\n#:schema";
+    scratch.edit(MANIFEST, "#:schema", header);
+    scratch.edit(MANIFEST, "[[tools]]", "[[capability_provider.tools.capabilities]]");
+    scratch.edit(MANIFEST, "effects = []", "effects = [\"dispatch_capability\"]");
+    scratch.run("new notes.one --host a.example.com --auth basic:me").unwrap();
+    scratch.run("new notes.two --host a.example.com --auth basic:me").unwrap();
+    let [_, one, two] = scratch.source("notes").declaration.tools.try_into().unwrap();
+    assert_eq!(one.credentials[0].injection, Injection::Basic { username: "me".into() });
+    assert_eq!(one.credentials, two.credentials);
+}
+
+#[test]
 fn a_refusal_changes_nothing() {
     let scratch = Scratch::with("notes.add");
     fs_err::write(scratch.path("capabilities/notes/src/mine.rs"), "// by hand").unwrap();
