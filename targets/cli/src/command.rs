@@ -38,31 +38,42 @@ pub fn subcommands(declaration: &Declaration) -> Vec<(&Tool, Name)> {
         .collect()
 }
 
+fn with_flags(command: Command, tool: &Tool) -> Command {
+    // clap lists its own help flag first; ours lets the tool's flags lead.
+    let help = Arg::new("help").short('h').long("help").action(ArgAction::Help).help("Print help");
+    let command = command.disable_help_flag(true).next_help_heading("General");
+    Mode::augment_args(Flags::of(&tool.input_schema).add_to(command))
+        .args([verbose(), help])
+        .about(printable(&tool.description))
+}
+
+fn verbose() -> Arg {
+    Arg::new("verbose")
+        .short('v')
+        .long("verbose")
+        .global(true)
+        .action(ArgAction::SetTrue)
+        .overrides_with("verbose")
+        .help("Log each call and request on stderr")
+}
+
 impl Program<'_> {
     /// The command. Flags are most of its cost, so only the tools that are `wanted` get theirs.
     pub fn command(self, declaration: &Declaration, wanted: impl Fn(&Name) -> bool) -> Command {
         let tools = subcommands(declaration).into_iter().map(|(tool, name)| {
-            let mut command = Command::new(&name.shown);
-            if wanted(&name) {
-                command = Mode::augment_args(Flags::of(&tool.input_schema).add_to(command))
-                    .long_about(printable(&tool.description));
+            let command = Command::new(&name.shown).aliases(name.alias.clone());
+            match wanted(&name) {
+                true => with_flags(command, tool),
+                false => command.about(summary(&tool.description)),
             }
-            command.aliases(name.alias).about(summary(&tool.description))
         });
         let command = Command::new(reserved::flag_name(&declaration.id)).subcommands(tools);
         let command = match self.is_bundle {
             true => BundleVerb::augment_subcommands(command),
             false => Verb::augment_subcommands(command),
         };
-        let verbose = Arg::new("verbose")
-            .short('v')
-            .long("verbose")
-            .global(true)
-            .action(ArgAction::Count)
-            .display_order(usize::MAX)
-            .help("Log each call and request on stderr");
         Mode::augment_args(command)
-            .arg(verbose)
+            .arg(verbose().display_order(100))
             .bin_name(printable(self.name))
             .version(printable(&declaration.version))
             .about(printable(&declaration.description))
@@ -108,6 +119,6 @@ impl Program<'_> {
             }
             None => Action::Verb(Box::new(BundleVerb::from_arg_matches(&matches)?)),
         };
-        Ok((action, matches.get_count("verbose") > 0))
+        Ok((action, matches.get_flag("verbose")))
     }
 }

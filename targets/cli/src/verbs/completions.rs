@@ -6,11 +6,20 @@ use clap::builder::StyledStr;
 use clap_complete::Shell;
 
 use crate::output;
+use crate::terminal::summary;
 
 pub fn run(command: Command, shell: Shell) -> Result<(), Failure> {
     let name = command.get_name().to_owned();
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut defused(command), name, &mut script);
+    if shell == Shell::Bash {
+        // Under a name with a dash, clap's script loses its way after the first word.
+        let undashed = name.replace('-', "_");
+        clap_complete::generate(shell, &mut defused(command), &undashed, &mut script);
+        script
+            .extend(format!("complete -F _{undashed} -o bashdefault -o default {name}\n").bytes());
+    } else {
+        clap_complete::generate(shell, &mut defused(command), name, &mut script);
+    }
     output::plain(&script)
 }
 
@@ -26,5 +35,5 @@ fn defused(command: Command) -> Command {
 fn inert(help: Option<&StyledStr>) -> String {
     let help = help.map(StyledStr::to_string).unwrap_or_default();
     let plain = |letter: &char| letter.is_alphanumeric() || " .,-_/@".contains(*letter);
-    help.lines().next().unwrap_or_default().chars().filter(plain).collect()
+    summary(&help).chars().filter(plain).collect()
 }
