@@ -10,7 +10,7 @@ use capsmith::Failure;
 use capsmith_native::HostBuilder;
 use clap::{Args, Parser, Subcommand};
 
-use crate::{Bundle, Limits, Meter, Options, Sandbox};
+use crate::{Bundle, Limits, Meter, Options, Sandbox, cases};
 
 /// Runs an IronClaw bundle, a zip file or a folder, in a sandbox
 #[derive(Parser)]
@@ -38,6 +38,8 @@ enum Verb {
         #[command(flatten)]
         options: capsmith_mcp::Options,
     },
+    /// Run a package's test cases on its binary and its bundles
+    Test(cases::Options),
     #[command(external_subcommand)]
     Bundle(Vec<OsString>),
 }
@@ -91,6 +93,7 @@ fn run(Command { flags, verb }: Command) -> Result<ExitCode, Failure> {
             let path = PathBuf::from(arguments.remove(0));
             Ok(capsmith_cli::run_bundle(&program(&path), arguments, flags.host(&path)?))
         }
+        Verb::Test(options) => cases::run(&options),
         Verb::Mcp { bundles, options } => {
             capsmith_cli::init_logs(false);
             // An MCP client does its own asking.

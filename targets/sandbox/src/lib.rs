@@ -10,6 +10,7 @@
 //! ```
 
 mod bundle;
+mod cases;
 mod command;
 mod engine;
 mod guest;

@@ -2,6 +2,7 @@
 
 mod bundles;
 mod calls;
+mod cases;
 mod command;
 mod fixture;
 mod limits;
