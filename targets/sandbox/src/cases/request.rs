@@ -19,13 +19,15 @@ pub fn made_up_secret(handle: &str) -> String {
     format!("made-up-{handle}-for-a-case")
 }
 
+/// Decoded, and sorted by name. `None` stands for any value.
+type Query = Vec<(String, Option<String>)>;
+
 #[derive(Clone)]
 pub struct Described {
     method: String,
     /// Without its query.
     url: Url,
-    /// Decoded, and sorted by name. `None` stands for any value.
-    query: Vec<(String, Option<String>)>,
+    query: Query,
     headers: BTreeMap<String, String>,
     body: Vec<u8>,
     /// Whether the body is compared by its value as JSON, and not byte for byte.
@@ -131,11 +133,11 @@ impl Described {
     }
 }
 
-fn split(url: &str, has_wildcards: bool) -> Result<(Url, Vec<(String, Option<String>)>), String> {
+fn split(url: &str, has_wildcards: bool) -> Result<(Url, Query), String> {
     let mut url = Url::parse(url).map_err(|error| format!("`{url}` is not a URL: {error}"))?;
     // Only a bare `*` is a wildcard; `%2A` is a star.
     let written = url.query().unwrap_or_default().split('&').filter(|pair| !pair.is_empty());
-    let mut query: Vec<(String, _)> = std::iter::zip(written, url.query_pairs())
+    let mut query: Query = std::iter::zip(written, url.query_pairs())
         .map(|(written, (name, value))| {
             let is_wildcard = has_wildcards && value == "*" && written.ends_with('*');
             (name.into(), (!is_wildcard).then(|| value.into()))
