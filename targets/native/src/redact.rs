@@ -34,21 +34,8 @@ impl Redactor {
     }
 
     pub fn bytes(&self, text: Vec<u8>) -> Vec<u8> {
-        let mut found: Vec<_> = self.forms.iter().flat_map(|form| find(&text, form)).collect();
-        if found.is_empty() {
-            return text;
-        }
-        found.sort_by_key(|range| range.start);
-        let (mut clean, mut done) = (Vec::with_capacity(text.len()), 0);
-        for Range { start, end } in found {
-            if start >= done {
-                clean.extend(&text[done..start]);
-                clean.extend(MASK);
-            }
-            done = done.max(end);
-        }
-        clean.extend(&text[done..]);
-        clean
+        let found = self.forms.iter().flat_map(|form| find(&text, form)).collect();
+        mask(text, found)
     }
 
     pub fn text(&self, text: String) -> String {
@@ -63,6 +50,24 @@ impl Redactor {
         let [code, message] = [failure.code(), failure.message()].map(|it| self.text(it.into()));
         Failure::new(failure.kind(), code, message)
     }
+}
+
+/// Replaces the `found` parts of `text`, which may overlap.
+pub fn mask(text: Vec<u8>, mut found: Vec<Range<usize>>) -> Vec<u8> {
+    if found.is_empty() {
+        return text;
+    }
+    found.sort_by_key(|range| range.start);
+    let (mut clean, mut done) = (Vec::with_capacity(text.len()), 0);
+    for Range { start, end } in found {
+        if start >= done {
+            clean.extend(&text[done..start]);
+            clean.extend(MASK);
+        }
+        done = done.max(end);
+    }
+    clean.extend(&text[done..]);
+    clean
 }
 
 pub fn hex(bytes: &[u8]) -> String {

@@ -6,10 +6,12 @@ use std::time::{Duration, SystemTime};
 use capsmith::declaration::{ExchangeAuth, OAuth, TokenResponse};
 use capsmith::http::Method;
 use capsmith::{Failure, FailureKind};
-use oauth2::basic::BasicClient;
+use oauth2::basic::BasicTokenType::Bearer;
+use oauth2::basic::{BasicClient, BasicRequestTokenError, BasicTokenResponse};
 use oauth2::{
-    AuthType, ClientId, ClientSecret, EndpointNotSet, EndpointSet, HttpRequest, HttpResponse,
-    RefreshToken, RequestTokenError, SyncHttpClient, TokenResponse as _, TokenUrl,
+    AccessToken, AuthType, ClientId, ClientSecret, EmptyExtraTokenFields, EndpointNotSet,
+    EndpointSet, HttpRequest, HttpResponse, RefreshToken, RequestTokenError, SyncHttpClient,
+    TokenResponse as _, TokenUrl,
 };
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use serde::{Deserialize, Serialize};
@@ -38,18 +40,24 @@ pub struct Token {
 }
 
 impl Token {
-    fn new(access: Secret, refresh: Option<Secret>, life: Option<Duration>) -> Self {
-        let after = |time| SystemTime::now().checked_add(time);
-        let renew_at = life.and_then(|life| after(life - EARLY.min(life / 2)));
-        Self { access, refresh, renew_at, expires_at: life.and_then(after) }
-    }
-
     pub fn is_due(&self, rejected: Option<&Secret>) -> bool {
         self.is_spent(rejected) || self.renew_at.is_some_and(|time| time <= SystemTime::now())
     }
 
     pub fn is_spent(&self, rejected: Option<&Secret>) -> bool {
         rejected == Some(&self.access) || self.expires_at.is_some_and(|it| it <= SystemTime::now())
+    }
+}
+
+impl From<BasicTokenResponse> for Token {
+    fn from(reply: BasicTokenResponse) -> Self {
+        let after = |time| SystemTime::now().checked_add(time);
+        Self {
+            access: reply.access_token().secret().clone().into(),
+            refresh: reply.refresh_token().map(|token| token.secret().clone().into()),
+            renew_at: reply.expires_in().and_then(|life| after(life - EARLY.min(life / 2))),
+            expires_at: reply.expires_in().and_then(after),
+        }
     }
 }
 
@@ -140,7 +148,7 @@ impl<'a> Endpoint<'a> {
 
     /// Asks for a token with a kind of grant that `oauth2` does not know.
     pub fn request(&self, fields: &[(&str, &str)]) -> Result<Token, Failure> {
-        self.exchange(self.form(fields)?)
+        self.exchange(self.form(fields)?).map(Token::from)
     }
 
     fn form(&self, fields: &[(&str, &str)]) -> Result<Outbound, Failure> {
@@ -163,7 +171,7 @@ impl<'a> Endpoint<'a> {
         network.ask(request)
     }
 
-    fn exchange(&self, request: Outbound) -> Result<Token, Failure> {
+    fn exchange(&self, request: Outbound) -> Result<BasicTokenResponse, Failure> {
         let mut redactor = Redactor::default();
         for (name, value) in form_urlencoded::parse(request.body.as_deref().unwrap_or_default()) {
             if !matches!(&*name, "grant_type" | "redirect_uri" | "client_id") {
@@ -185,7 +193,7 @@ impl<'a> Endpoint<'a> {
         Err(auth_required(if error == INVALID_GRANT { error } else { "sign_in_refused" }, message))
     }
 
-    fn read(&self, reply: &Value) -> Option<Token> {
+    fn read(&self, reply: &Value) -> Option<BasicTokenResponse> {
         let [access, refresh, life] = match self.pointers {
             Some(at) => {
                 [Some(&*at.access_token), at.refresh_token.as_deref(), at.expires_in.as_deref()]
@@ -193,9 +201,13 @@ impl<'a> Endpoint<'a> {
             None => ["/access_token", "/refresh_token", "/expires_in"].map(Some),
         }
         .map(|pointer| reply.pointer(pointer?));
-        let secret = |value: Option<&Value>| Secret::pasted(value?.as_str()?);
+        let text = |value: Option<&Value>| Some(String::from(Secret::pasted(value?.as_str()?)?));
         let seconds = life.and_then(|life| life.as_u64().or_else(|| life.as_str()?.parse().ok()));
-        Some(Token::new(secret(access)?, secret(refresh), seconds.map(Duration::from_secs)))
+        let access = AccessToken::new(text(access)?);
+        let mut standard = BasicTokenResponse::new(access, Bearer, EmptyExtraTokenFields {});
+        standard.set_refresh_token(text(refresh).map(RefreshToken::new));
+        standard.set_expires_in(seconds.map(Duration::from_secs).as_ref());
+        Some(standard)
     }
 }
 
@@ -204,33 +216,19 @@ impl SyncHttpClient for Endpoint<'_> {
 
     fn call(&self, request: HttpRequest) -> Result<HttpResponse, Failure> {
         let (head, body) = request.into_parts();
-        let Token { access, refresh, expires_at, .. } =
-            self.exchange(self.post(head.headers, body)?)?;
-        let life =
-            expires_at.map(|time| time.duration_since(SystemTime::now()).unwrap_or_default());
-        let standard = json!({
-            "token_type": "bearer",
-            "access_token": access,
-            "refresh_token": refresh,
-            "expires_in": life.map(|life| life.as_secs_f64().round() as u64),
-        });
-        Ok(HttpResponse::new(standard.to_string().into_bytes()))
+        let standard = self.exchange(self.post(head.headers, body)?)?;
+        Ok(HttpResponse::new(json!(standard).to_string().into_bytes()))
     }
 }
 
 /// The outcome of one of `oauth2`'s requests to an [`Endpoint`].
 pub fn token(
-    outcome: Result<
-        oauth2::basic::BasicTokenResponse,
-        oauth2::basic::BasicRequestTokenError<Failure>,
-    >,
+    outcome: Result<BasicTokenResponse, BasicRequestTokenError<Failure>>,
 ) -> Result<Token, Failure> {
-    let reply = outcome.map_err(|error| match error {
+    outcome.map(Token::from).map_err(|error| match error {
         RequestTokenError::Request(failure) => failure,
         other => unavailable(other.to_string()),
-    })?;
-    let refresh = reply.refresh_token().map(|token| token.secret().clone().into());
-    Ok(Token::new(reply.access_token().secret().clone().into(), refresh, reply.expires_in()))
+    })
 }
 
 pub fn parse_url(endpoint: &str) -> Result<Url, Failure> {

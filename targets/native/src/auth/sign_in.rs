@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use axum::extract::{RawQuery, State};
 use axum::http::StatusCode;
+use axum::{Router, routing};
 use capsmith::Failure;
-use capsmith::declaration::{OAuth, Pkce, Recipe, ScopeJoin};
+use capsmith::declaration::{Credential, OAuth, Pkce, Recipe, ScopeJoin};
 use oauth2::{
     AuthUrl, AuthorizationCode, CsrfToken, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl,
 };
@@ -44,6 +45,8 @@ struct Progress {
     state: CsrfToken,
     answers: mpsc::Sender<Result<AuthorizationCode, Failure>>,
     outcome: SetOnce<Result<Kept, Failure>>,
+    /// Set when the browser has had its page, and the port is closed.
+    closed: SetOnce<()>,
 }
 
 impl SignIn {
@@ -80,7 +83,12 @@ impl SignIn {
 
     /// Blocks until the tokens are stored, the sign-in fails, or 15 minutes have passed.
     pub fn wait(&self) -> Result<Kept, Failure> {
-        runtime::block_on(self.0.outcome.wait()).clone()
+        runtime::block_on(async {
+            let outcome = self.0.outcome.wait().await.clone();
+            // The caller may exit next, which would leave the browser with a broken page.
+            _ = tokio::time::timeout(Duration::from_secs(1), self.0.closed.wait()).await;
+            outcome
+        })
     }
 }
 
@@ -113,7 +121,8 @@ impl Host {
         };
         let (url, state) = exchange.authorization_url()?;
         let (answers, mut answered) = mpsc::channel(1);
-        let sign_in = SignIn(Arc::new(Progress { url, state, answers, outcome: SetOnce::new() }));
+        let (outcome, closed) = (SetOnce::new(), SetOnce::new());
+        let sign_in = SignIn(Arc::new(Progress { url, state, answers, outcome, closed }));
 
         let progress = sign_in.0.clone();
         RUNTIME.spawn(async move {
@@ -124,11 +133,7 @@ impl Host {
             };
             _ = progress.outcome.set(outcome);
         });
-        let progress = sign_in.0.clone();
-        let finished = async move { _ = progress.outcome.wait().await };
-        let page =
-            axum::Router::new().route("/", axum::routing::get(land)).with_state(sign_in.clone());
-        RUNTIME.spawn(axum::serve(listener, page).with_graceful_shutdown(finished).into_future());
+        RUNTIME.spawn(serve(listener, sign_in.clone()));
         Ok(sign_in)
     }
 
@@ -165,6 +170,14 @@ fn listen(port: u16) -> io::Result<(TcpListener, u16)> {
     Ok((listener, port))
 }
 
+async fn serve(listener: TcpListener, sign_in: SignIn) {
+    let progress = sign_in.0.clone();
+    let finished = async move { _ = progress.outcome.wait().await };
+    let page = Router::new().route("/", routing::get(land)).with_state(sign_in.clone());
+    _ = axum::serve(listener, page).with_graceful_shutdown(finished).await;
+    _ = sign_in.0.closed.set(());
+}
+
 /// The page that the browser is sent back to. It is plain text, so nothing in it can run.
 async fn land(State(sign_in): State<SignIn>, RawQuery(query): RawQuery) -> (StatusCode, String) {
     let outcome = match sign_in.paste(&format!("?{}", query.unwrap_or_default())) {
@@ -189,7 +202,7 @@ struct Exchange {
 }
 
 impl Exchange {
-    fn credentials(&self) -> impl Iterator<Item = &capsmith::declaration::Credential> {
+    fn credentials(&self) -> impl Iterator<Item = &Credential> {
         self.host.credentials().filter(|it| it.vendor.as_ref() == Some(&self.vendor))
     }
 

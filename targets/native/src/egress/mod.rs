@@ -5,6 +5,7 @@
 
 mod address;
 mod inject;
+mod leak;
 mod network;
 mod policy;
 mod redirect;
@@ -83,6 +84,7 @@ fn deliver(call: &Call, Reply { status, headers, body }: Reply) -> Result<Respon
         (name.as_str(), redactor.text(String::from_utf8_lossy(value.as_bytes()).into_owned()))
     });
     let body = redactor.bytes(body);
+    let body = if strict { strict::filter_reply(body)? } else { body };
     Ok(Response { status: status.as_u16(), headers: headers.collect(), body })
 }
 

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use capsmith::Failure;
+use percent_encoding::percent_decode_str;
 
-use super::{Outbound, denied};
-use crate::Limits;
+use super::{Outbound, denied, leak};
+use crate::{Limits, redact};
 
 pub const REDIRECTS: usize = 3;
 
@@ -53,5 +54,20 @@ pub fn check_request(request: &Outbound, refused_before: bool) -> Result<(), Fai
             return refuse(&format!("a query parameter named `{name}`"));
         }
     }
+    let url: Vec<u8> = percent_decode_str(request.url.as_str()).collect();
+    let headers = request.headers.values().map(|value| value.as_bytes());
+    if headers.chain([&*url]).chain(request.body.as_deref()).any(leak::holds_key) {
+        return refuse("a request that holds text shaped like an API key or a private key");
+    }
     Ok(())
+}
+
+pub fn filter_reply(body: Vec<u8>) -> Result<Vec<u8>, Failure> {
+    if leak::holds_key(&body) {
+        let message =
+            "IronClaw blocks a reply that holds text shaped like an API key or a private key";
+        return Err(Failure::operation("response_error", message));
+    }
+    let tokens = leak::tokens(&body);
+    Ok(redact::mask(body, tokens))
 }

@@ -262,3 +262,6 @@ fn keyring_failed(why: &dyn fmt::Display) -> Failure {
     let advice = format!("Unlock it, or set {HOME} to keep sign-ins in a folder");
     Failure::operation("store_failed", format!("cannot use the system keyring: {why}. {advice}"))
 }
+
+#[cfg(test)]
+mod tests;
