@@ -42,7 +42,9 @@ fn main() -> Result<()> {
     }
     let emulator = Emulator::serve(service, options.port)
         .with_context(|| format!("cannot listen on port {}", options.port))?;
-    println!("CAPSMITH_ROUTE={}\n{}", emulator.route(), ids.join("\n"));
+    // One write, so that a reader may close the pipe after the first line.
+    let greeting = format!("CAPSMITH_ROUTE={}\n{}\n", emulator.route(), ids.join("\n"));
+    print!("{greeting}");
     loop {
         std::thread::park();
     }

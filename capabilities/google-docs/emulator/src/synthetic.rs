@@ -80,14 +80,15 @@ struct Author {
 
 impl Author {
     fn words(&mut self, count: usize) -> String {
-        let mut word = |_| match self.rich && self.rng.u8(..25) == 0 {
-            true => HARD_WORDS[self.pick(HARD_WORDS.len())],
-            false => {
-                let choice = self.pick(self.words.len());
-                self.words[choice]
-            }
-        };
-        Vec::from_iter((0..count).map(&mut word)).join(" ")
+        Vec::from_iter((0..count).map(|_| self.word())).join(" ")
+    }
+
+    fn word(&mut self) -> &'static str {
+        if self.rich && self.rng.u8(..25) == 0 {
+            return HARD_WORDS[self.pick(HARD_WORDS.len())];
+        }
+        let choice = self.pick(self.words.len());
+        self.words[choice]
     }
 
     /// Draws 32 bits, so that every platform gets the same document.

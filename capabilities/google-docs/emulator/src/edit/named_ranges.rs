@@ -48,6 +48,7 @@ pub fn replace_content(document: &mut Document, request: &Value) -> Result<()> {
             && let [earlier @ .., span] = named.spans.clone().as_slice()
         {
             let mut target = document.open(tab, &span.segment);
+            target.check_start(span.range.start)?;
             target.check_deletion(&span.range)?;
             if earlier.is_empty() {
                 target.replace(span.range.clone(), &text)?;

@@ -75,8 +75,7 @@ impl Document {
         let target = self.target(given)?;
         let range = natural(&given["startIndex"])?..natural(&given["endIndex"])?;
         require(!range.is_empty(), "The range should not be empty.")?;
-        let past_break = target.segment != BODY || range.start > 0;
-        require(past_break, "Cannot operate on the first section break in the document.")?;
+        target.check_start(range.start)?;
         target.check_index(range.end - 1)?;
         Ok((target, range))
     }
@@ -98,6 +97,11 @@ impl Target<'_> {
     /// Whether `index` is in the body and in no table.
     pub fn in_page_flow(&self, index: usize) -> bool {
         self.role() == Role::Body && self.rope().depth(index) == 0
+    }
+
+    pub fn check_start(&self, start: usize) -> Result<()> {
+        let past_break = self.segment != BODY || start > 0;
+        require(past_break, "Cannot operate on the first section break in the document.")
     }
 
     fn check_index(&self, index: usize) -> Result<()> {

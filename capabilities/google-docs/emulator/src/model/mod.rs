@@ -7,6 +7,7 @@ mod render;
 mod revisions;
 mod rope;
 mod structure;
+mod view;
 
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,9 +16,10 @@ use std::ops::Range;
 use serde_json::Value;
 
 pub use piece::{Kind, Piece, utf16_len};
-pub use render::{Shape, View};
+pub use render::Shape;
 pub use revisions::Revisions;
 pub use rope::Rope;
+pub use view::View;
 
 pub type Object = serde_json::Map<String, Value>;
 

@@ -91,13 +91,12 @@ impl Rope {
             let pieces = self.slice(self.widen(range));
             pieces.iter().map(|piece| piece.text().unwrap_or("\n")).collect()
         };
-        // No rule of UAX 29 looks back past an ASCII character, so reading can stop at one.
-        let mut reach = 1;
-        let mut context = text(index.saturating_sub(reach)..index);
-        while reach < index && !context.bytes().any(|byte| byte.is_ascii()) {
-            reach *= 4;
+        // No rule of UAX 29 looks back past an ASCII character, and only an unbroken row of 256
+        // flags would need more than the longest reach.
+        let mut context = String::new();
+        for reach in [1, 16, 128, 1024] {
             context = text(index.saturating_sub(reach)..index);
-            if reach >= MAX_CLUSTER_CONTEXT {
+            if context.bytes().any(|byte| byte.is_ascii()) {
                 break;
             }
         }
@@ -106,6 +105,3 @@ impl Rope {
         GraphemeCursor::new(offset, context.len(), true).is_boundary(&context, 0) == Ok(false)
     }
 }
-
-/// In UTF-16 units. Only an unbroken row of 256 flags would need more.
-const MAX_CLUSTER_CONTEXT: usize = 1024;

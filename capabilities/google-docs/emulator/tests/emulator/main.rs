@@ -1,0 +1,10 @@
+mod captures;
+mod faults;
+mod parts;
+mod random;
+mod reading;
+mod serving;
+mod styles;
+mod support;
+mod tables;
+mod text;
