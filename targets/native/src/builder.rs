@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use capsmith::declaration::Tool;
+use capsmith::declaration::{Tool, secret_variable};
 use capsmith::http::{Request, Response};
 use capsmith::{Declaration, Failure, Package};
 
-use crate::environment::{self, Environment, secret_variable};
+use crate::environment::{self, Environment};
 use crate::{Host, Limits};
 
 type Approver = dyn Fn(&Tool, &str) -> bool + Send + Sync;
@@ -82,7 +82,7 @@ impl HostBuilder {
 
     /// Gives the package only the secrets that the user granted to `identity`.
     ///
-    /// The identity must be something that the package cannot choose, such as its path.
+    /// The identity must be something that the package cannot choose, such as a digest of its files.
     pub fn untrusted(mut self, identity: impl Into<String>) -> Self {
         self.untrusted = Some(identity.into());
         self

@@ -93,7 +93,7 @@ impl Call {
     /// The failure without secrets, and with a warning that no handler can lose.
     fn explain(&self, failure: &Failure) -> Failure {
         let failure = lock(&self.redactor).failure(failure);
-        if !self.unsure_write.load(Relaxed) {
+        if !self.unsure_write.load(Relaxed) || failure.message().contains("may have landed") {
             return failure;
         }
         let room = Failure::MESSAGE_LIMIT - MAY_HAVE_LANDED.len() - ". ".len();

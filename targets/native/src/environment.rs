@@ -3,17 +3,14 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 
+use capsmith::declaration::secret_variable;
+
 use crate::secret::Secret;
 
 pub const ALLOW_PRIVATE: &str = "CAPSMITH_ALLOW_PRIVATE";
 pub const HOME: &str = "CAPSMITH_HOME";
 pub const RATE_LIMIT: &str = "CAPSMITH_RATE_LIMIT";
 pub const ROUTE: &str = "CAPSMITH_ROUTE";
-
-/// The variable that supplies the secret `handle`, such as `CAPSMITH_SECRET_NOTES_TOKEN`.
-pub fn secret_variable(handle: &str) -> String {
-    format!("CAPSMITH_SECRET_{}", handle.to_ascii_uppercase().replace(['-', '.'], "_"))
-}
 
 #[derive(Default)]
 pub struct Environment {

@@ -26,7 +26,6 @@ mod secret;
 
 pub use auth::{Grant, Kept, Login, Logout, OAuthClient, SignIn, SignInOptions};
 pub use builder::HostBuilder;
-pub use environment::secret_variable;
 pub use host::Host;
 pub use limits::Limits;
 pub use tokio_util::sync::CancellationToken;

@@ -94,11 +94,7 @@ fn base64_forms(secret: &[u8]) -> Vec<String> {
 
 /// Each place where `text` spells `form`.
 fn find(text: &[u8], form: &str) -> Vec<Range<usize>> {
-    let spelled = |start: usize| {
-        let rest = &text[start..];
-        let literal = rest.starts_with(form.as_bytes()).then_some(form.len());
-        Some(start..start + escaped_len(rest, form).or(literal)?)
-    };
+    let spelled = |start: usize| Some(start..start + spelled_len(&text[start..], form)?);
     // No encoder escapes letters or digits, so a leading run of them can be searched for quickly.
     match form.bytes().take_while(u8::is_ascii_alphanumeric).count() {
         0 => {
@@ -120,17 +116,29 @@ fn find(text: &[u8], form: &str) -> Vec<Range<usize>> {
 }
 
 /// The length of the start of `text` that spells `form`, with any of its punctuation escaped.
-fn escaped_len(text: &[u8], form: &str) -> Option<usize> {
-    form.chars().try_fold(0, |done, wanted| {
-        let (rest, mut buffer) = (&text[done..], [0; 4]);
-        let literal = wanted.encode_utf8(&mut buffer).as_bytes();
-        let may_be_escaped = !wanted.is_ascii_alphanumeric() && b"%\\&+".contains(rest.first()?);
-        let escape = may_be_escaped.then(|| escapes(wanted)).into_iter().flatten().find(|escape| {
-            rest.get(..escape.len()).is_some_and(|it| it.eq_ignore_ascii_case(escape.as_bytes()))
-        });
-        let length = escape.map(|escape| escape.len());
-        Some(done + length.or(rest.starts_with(literal).then_some(literal.len()))?)
-    })
+fn spelled_len(text: &[u8], form: &str) -> Option<usize> {
+    // A `%` or `\` can be itself or begin an escape, so every reading is followed.
+    let (mut ends, mut next) = (vec![0], Vec::new());
+    for wanted in form.chars() {
+        for end in ends.drain(..) {
+            let rest = &text[end..];
+            if rest.starts_with(wanted.encode_utf8(&mut [0; 4]).as_bytes()) {
+                next.push(end + wanted.len_utf8());
+            }
+            if !wanted.is_ascii_alphanumeric() && matches!(rest, [b'%' | b'\\' | b'&' | b'+', ..]) {
+                let is_next = |escape: &String| {
+                    rest.get(..escape.len())
+                        .is_some_and(|it| it.eq_ignore_ascii_case(escape.as_bytes()))
+                };
+                next.extend(escapes(wanted).into_iter().filter(is_next).map(|it| end + it.len()));
+            }
+        }
+        next.sort_unstable();
+        next.dedup();
+        next.first()?;
+        std::mem::swap(&mut ends, &mut next);
+    }
+    ends.pop()
 }
 
 /// How URLs (once or twice over), JSON and HTML write `character`.
@@ -179,6 +187,7 @@ mod tests {
             assert_eq!(redact("k9/x+y z=é1", &format!("<{echo}>")), "<[REDACTED]>", "{echo}");
         }
         assert_eq!(redact("/abc%25defg", "%2Fabc%2525defg /abc%25defg"), "[REDACTED] [REDACTED]");
+        assert_eq!(redact(r"ab\\cd%ef", r"ab\\cd%ef ab\\\\cd%25ef"), "[REDACTED] [REDACTED]");
         assert_eq!(redact("aa.bcdefgh", "aaa.bcdefgh"), "a[REDACTED]");
     }
 

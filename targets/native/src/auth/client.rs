@@ -1,13 +1,13 @@
 //! The OAuth client that a user registered with a vendor.
 
 use capsmith::Failure;
-use capsmith::declaration::OAuth;
+use capsmith::declaration::{OAuth, secret_variable};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Grant, auth_required};
+use crate::Host;
 use crate::secret::Secret;
-use crate::{Host, secret_variable};
 
 /// An OAuth client's id, and its secret if it has one.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

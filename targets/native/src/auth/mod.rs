@@ -11,7 +11,7 @@ mod store;
 use std::collections::HashMap;
 use std::sync::Mutex;
 
-use capsmith::declaration::Credential;
+use capsmith::declaration::{Credential, secret_variable};
 use capsmith::{Failure, FailureKind};
 
 pub use client::OAuthClient;
@@ -20,7 +20,7 @@ pub use login::{Login, Logout};
 pub use sign_in::{SignIn, SignInOptions};
 pub use store::Kept;
 
-use crate::environment::{ROUTE, secret_variable};
+use crate::environment::ROUTE;
 use crate::secret::Secret;
 use crate::{CancellationToken, Host, HostBuilder, runtime};
 use oauth::Token;
