@@ -46,13 +46,16 @@ fn implement(name: &Ident, body: TokenStream) -> TokenStream {
     );
     let undeclared = quote_spanned!(name.span()=> ::core::compile_error!(#help));
     quote! {
-        impl ::capsmith::__private::Handled for crate::generated::__tool!(#name else #undeclared) {
-            fn handle(
-                __input: Self::Input,
-                __effects: &dyn ::capsmith::Effects,
-            ) -> ::core::result::Result<Self::Output, ::capsmith::Failure> {
-                #body
+        crate::generated::__handle! {
+            #name {
+                fn handle(
+                    __input: Self::Input,
+                    __effects: &dyn ::capsmith::Effects,
+                ) -> ::core::result::Result<Self::Output, ::capsmith::Failure> {
+                    #body
+                }
             }
+            { #undeclared; }
         }
     }
 }

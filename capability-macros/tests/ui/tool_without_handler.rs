@@ -1,0 +1,4 @@
+#[path = "../notes/generated.rs"]
+mod generated;
+
+fn main() {}

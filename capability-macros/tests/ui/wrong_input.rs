@@ -1,0 +1,12 @@
+#[path = "../notes/generated.rs"]
+mod generated;
+
+use capsmith::{Failure, capability};
+use serde_json::Value;
+
+#[capability]
+fn count(_: String) -> Result<Value, Failure> {
+    Ok(Value::Null)
+}
+
+fn main() {}
