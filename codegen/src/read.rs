@@ -11,6 +11,7 @@ use crate::manifest::{Assets, FullForm, Manifest, Node};
 use crate::schema::{self, Role};
 use crate::source_file::{ReadFile, SourceFile};
 
+const ANY_OBJECT: &str = r#"{"type": "object"}"#;
 const PROMPT_BYTES: usize = 16 * 1024;
 
 /// Where the files that a manifest names are found.
@@ -88,7 +89,15 @@ impl<'a> Reader<'a> {
     fn tool(&mut self, manifest: &Manifest, tool: &Node) -> Option<Assets> {
         let (package, name) = (manifest.id(), manifest.name_of(tool)?);
         let schema_path = |role| format!("schemas/{package}/{name}.{role}.v1.json");
-        let input = self.find(&tool.get("input_schema_ref"), schema_path("input"), true);
+        let input_key = tool.get("input_schema_ref");
+        // IronClaw keeps the schemas of its standard operations to itself.
+        let input = if tool.get("standard_op").exists() && !input_key.exists() {
+            let path = schema_path("input");
+            let file = self.file(&self.origin.locate(&path));
+            Some((path.clone(), file.unwrap_or_else(|_| SourceFile::new(&path, ANY_OBJECT))))
+        } else {
+            self.find(&input_key, schema_path("input"), true)
+        };
         let output = self.find(&tool.get("output_schema_ref"), schema_path("output"), false);
         let prompt = self.find(&tool.get("prompt_doc_ref"), format!("prompts/{name}.md"), false);
         let output_schema = output.map(|(path, file)| self.schema(path, &file, Role::Output));

@@ -43,17 +43,8 @@ pub(super) fn refine(file: syn::File, shapes: &Shapes, fields: &Fields) -> Vec<I
             _ => continue,
         };
         let (definition, description) = &shapes.definitions[&name.to_string()];
-        // The validator has refused unknown fields; a caller reading a result should not.
-        attributes.retain(|it| it.path().is_ident("derive"));
         let docs = text::docs(description);
-        attributes.splice(..0, docs.clone());
-        match definition {
-            Definition::Struct(own) if own.iter().all(|field| starts_empty(&field.presence)) => {
-                attributes.push(parse_quote!(#[derive(Default)]));
-            }
-            Definition::Tagged { tag, .. } => attributes.push(parse_quote!(#[serde(tag = #tag)])),
-            _ => {}
-        }
+        *attributes = docs.iter().cloned().chain(derives(definition)).collect();
         match (definition, item) {
             (Definition::Alias(_), Item::Struct(newtype)) => {
                 let inner = newtype.fields.iter().map(|field| &field.ty);
@@ -70,8 +61,23 @@ pub(super) fn refine(file: syn::File, shapes: &Shapes, fields: &Fields) -> Vec<I
     items
 }
 
-fn starts_empty(presence: &Presence) -> bool {
-    matches!(presence, Presence::Optional | Presence::Rest)
+/// Without typify's `deny_unknown_fields`: the validator has refused those in an input, and a
+/// caller that reads a result should not.
+fn derives(definition: &Definition) -> Vec<Attribute> {
+    let starts_empty =
+        |field: &Field| matches!(field.presence, Presence::Optional | Presence::Rest);
+    let more = match definition {
+        Definition::Struct(fields) if fields.iter().all(starts_empty) => quote!(Default,),
+        Definition::Words(_) => quote!(Copy, Eq,),
+        _ => quote!(),
+    };
+    let mut attributes = vec![parse_quote! {
+        #[derive(Debug, Clone, PartialEq, #more serde::Serialize, serde::Deserialize)]
+    }];
+    if let Definition::Tagged { tag, .. } = definition {
+        attributes.push(parse_quote!(#[serde(tag = #tag)]));
+    }
+    attributes
 }
 
 fn as_str(item: &syn::ItemEnum, words: &[String]) -> Item {

@@ -11,7 +11,7 @@ use super::keywords::{
 };
 use super::names::{TAKEN_TYPES, pascal};
 use crate::json_text::{child_pointer, steps};
-use crate::schema::{broken_defaults, local_pointer, subschemas};
+use crate::schema::{broken_defaults, has_inner_id, local_pointer};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Shape {
@@ -70,10 +70,7 @@ impl Shapes {
     pub fn add(&mut self, name: &str, schema: &Value, is_object: bool) {
         let mut reducer = Reducer {
             root: schema,
-            // An inner `$id` changes what `#` means.
-            follows_references: !subschemas(schema)[1..]
-                .iter()
-                .any(|(_, s)| s.get("$id").is_some()),
+            follows_references: !has_inner_id(schema),
             broken_defaults: broken_defaults(schema),
             shapes: self,
             open: HashMap::from([(String::new(), None)]),

@@ -19,7 +19,7 @@ pub(super) fn items(shapes: &Shapes) -> Vec<syn::Item> {
         .collect();
 
     let mut settings = TypeSpaceSettings::default();
-    settings.with_derive("PartialEq".to_owned()).with_map_type("::std::collections::BTreeMap");
+    settings.with_map_type("::std::collections::BTreeMap");
     let mut space = TypeSpace::new(&settings);
     let root = serde_json::from_value(json!({ "definitions": definitions }));
     space.add_root_schema(root.expect("shapes are schemas")).expect("typify takes every shape");

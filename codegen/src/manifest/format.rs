@@ -129,7 +129,7 @@ fn tool(v2: bool) -> Value {
             r"^[a-z0-9][a-z0-9_-]*(\.[a-z0-9][a-z0-9_-]*)+$", 1024,
             "write the package's id, a dot, and a name of a-z, 0-9, `_` and `-`",
         ),
-        "description!": text(),
+        "description!": string(),
         "effects": set(one_of(&[
             "dispatch_capability", "network", "use_secret", "external_write", "financial",
             "read_filesystem", "write_filesystem", "delete_filesystem", "execute_code",

@@ -37,7 +37,11 @@ impl<'text> Manifest<'text> {
         let root = toml::from_str(file.text()).map_err(|error| errors.push(error));
         for error in &errors {
             let place = file.place(error.span().unwrap_or_default());
-            problems.error(place, error.message(), "a manifest is TOML");
+            problems.error(
+                place,
+                error.message(),
+                "this is TOML: text goes in straight double quotes",
+            );
         }
         let spans = Spanned::new(0..file.text().len(), DeValue::Table(table.into_inner()));
         let manifest = Self { file, root: root.ok()?, spans };

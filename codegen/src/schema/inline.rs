@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value};
 
-use super::{OpenFile, local_pointer, parse_valid, place, subschemas};
+use super::{OpenFile, has_inner_id, local_pointer, parse_valid, place, subschemas};
 use crate::Problems;
 use crate::json_text::steps;
 use crate::source_file::SourceFile;
@@ -70,6 +70,12 @@ impl Inliner<'_, '_> {
             (format!("cannot follow the reference `{reference}`"), help)
         })?;
         if path == self.root.0.path() {
+            let dangling = local_pointer(&fragment).filter(|to| self.root.1.pointer(to).is_none());
+            // Under an inner `$id`, `#` is not the root; compiling the schema judges those.
+            if dangling.is_some() && !has_inner_id(self.root.1) {
+                let message = format!("the schema has nothing at `{fragment}`");
+                return Err((message, "point at one of its definitions"));
+            }
             return Ok(fragment);
         }
         let pointer = local_pointer(&fragment).ok_or_else(|| {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 #[cfg(feature = "emit")]
 pub(crate) use lints::broken_defaults;
-pub(crate) use walk::{local_pointer, subschemas};
+pub(crate) use walk::{has_inner_id, local_pointer, subschemas};
 
 use crate::problems::Place;
 use crate::source_file::SourceFile;

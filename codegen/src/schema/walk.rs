@@ -69,3 +69,8 @@ pub(crate) fn local_pointer(reference: &str) -> Option<String> {
     let fragment = reference.strip_prefix('#').filter(|f| f.is_empty() || f.starts_with('/'))?;
     Some(percent_decode_str(fragment).decode_utf8_lossy().into_owned())
 }
+
+/// Whether some part of `schema` is a document of its own, inside which `#` means that part.
+pub(crate) fn has_inner_id(schema: &Value) -> bool {
+    subschemas(schema).iter().skip(1).any(|(_, inner)| inner.get("$id").is_some())
+}

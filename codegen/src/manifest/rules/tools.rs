@@ -18,7 +18,7 @@ pub(super) fn check(manifest: &Manifest, problems: &mut Problems) {
     names(manifest, &tools, problems);
     hints(manifest, &tools, problems);
     for tool in &tools {
-        description(&tool.get("description"), problems);
+        description(tool, problems);
         effects(manifest, tool, problems);
         gates(&tool.get("origin_gate_matrix"), problems);
     }
@@ -67,7 +67,13 @@ fn hints(manifest: &Manifest, tools: &[Node], problems: &mut Problems) {
     }
 }
 
-fn description(node: &Node, problems: &mut Problems) {
+fn description(tool: &Node, problems: &mut Problems) {
+    let node = tool.get("description");
+    let is_blank = node.value().and_then(|it| it.as_str()).is_some_and(|it| it.trim().is_empty());
+    // IronClaw describes its standard operations itself.
+    if is_blank && !tool.get("standard_op").exists() {
+        problems.error(node.place(), "the description is blank", "tell a model what the tool does");
+    }
     if node.text().len() > DESCRIPTION_BYTES {
         let message = format!("IronClaw takes at most {DESCRIPTION_BYTES} bytes of description");
         problems.error(node.place(), message, "move the detail to the prompt page or the schema");

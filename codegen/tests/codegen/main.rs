@@ -1,0 +1,5 @@
+mod bundles;
+mod compiled;
+mod diff;
+mod mistakes;
+mod tree;
