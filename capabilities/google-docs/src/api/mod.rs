@@ -11,7 +11,7 @@ use std::cell::Cell;
 use capsmith::http::{self, Response};
 use capsmith::{Failure, Http};
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde_json::Value;
 
 use crate::model::Document;
 pub use format::{Color, Font, ParagraphFormat, Points, TextFormat};
@@ -63,7 +63,10 @@ impl<'call> Client<'call> {
         detail: Detail,
         look: impl FnOnce(Scope) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let reply = self.fetch(detail)?;
+        let mut reply = self.fetch(detail)?;
+        // A guest has room for one long reply, so the next must fit where this one was, and after
+        // an edit it is a little longer.
+        reply.0.reserve_exact(reply.0.len() / 16);
         look(self.target.scope(&Document::parse(&reply.0).map_err(refusal::unreadable)?)?)
     }
 
@@ -95,7 +98,7 @@ impl<'call> Client<'call> {
 
     /// Reads, plans, and sends the plan as one write locked to that read. If someone else's edit
     /// comes between, it starts again, so `plan` may run more than once. An empty plan sends nothing.
-    pub fn edit<T: Clone>(
+    pub fn edit<T>(
         &self,
         detail: Detail,
         mut plan: impl FnMut(Scope) -> Result<(Vec<Request>, T), Failure>,
@@ -107,10 +110,7 @@ impl<'call> Client<'call> {
             outcome = Some(planned);
             Ok(requests)
         })?;
-        // The original lies just past the freed reply. Left there, it would keep a guest from
-        // reusing that memory for a slightly longer read-back.
-        let outcome = outcome.as_ref().expect("a write comes from a plan").clone();
-        Ok(Edited { revision_id, outcome })
+        Ok(Edited { revision_id, outcome: outcome.expect("a write comes from a plan") })
     }
 
     fn write_planned(
@@ -158,7 +158,7 @@ impl<'call> Client<'call> {
 #[serde(untagged)]
 pub enum Batch {
     Typed(Vec<Request>),
-    Raw(Vec<serde_json::Value>),
+    Raw(Vec<Value>),
 }
 
 #[derive(Serialize)]
@@ -191,7 +191,7 @@ impl Reply {
         String::from_utf8(response.body).map(Self).map_err(refusal::unreadable)
     }
 
-    pub fn receipt(&self) -> Result<Receipt<'_>, Failure> {
+    pub fn receipt(&self) -> Result<Receipt, Failure> {
         serde_json::from_str(&self.0).map_err(refusal::unconfirmed)
     }
 }
@@ -199,19 +199,18 @@ impl Reply {
 /// What Google says after a write, or after refusing anything.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Receipt<'a> {
+pub struct Receipt {
     pub document_id: String,
     pub title: String,
-    #[serde(borrow)]
-    pub replies: Option<&'a RawValue>,
+    pub replies: Vec<Value>,
     #[serde(alias = "requiredRevisionId")]
     revision_id: String,
     message: String,
     #[serde(alias = "writeControl", alias = "error")]
-    inner: Option<Box<Receipt<'a>>>,
+    inner: Option<Box<Receipt>>,
 }
 
-impl Receipt<'_> {
+impl Receipt {
     pub fn revision_id(self) -> String {
         self.inner.map_or(self.revision_id, |control| control.revision_id)
     }

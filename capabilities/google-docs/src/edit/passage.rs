@@ -95,14 +95,14 @@ impl<'d> Passage<'d> {
     }
 
     /// Whether `offset` lies between two characters as a reader sees them.
-    pub(super) fn is_grapheme_boundary(&self, offset: usize) -> bool {
+    pub fn is_grapheme_boundary(&self, offset: usize) -> bool {
         self.text.is_char_boundary(offset)
             && GraphemeCursor::new(offset, self.text.len(), true).is_boundary(&self.text, 0)
                 == Ok(true)
     }
 
     /// Whether `offset` splits neither a grapheme nor a chip.
-    pub(super) fn is_boundary(&self, offset: usize) -> bool {
+    pub fn is_boundary(&self, offset: usize) -> bool {
         let number = self.span_number(offset);
         let in_atom = self.spans.get(number).is_some_and(|span| span.nature == Nature::Atom);
         !(in_atom && self.span_start(number).0 < offset) && self.is_grapheme_boundary(offset)
@@ -114,6 +114,24 @@ impl<'d> Passage<'d> {
 
     pub(super) fn boundary_until(&self, offset: usize) -> usize {
         (1..=offset).rev().find(|&at| self.is_boundary(at)).unwrap_or(0)
+    }
+
+    /// Up to `characters` of its paragraph on each side of `range`.
+    pub fn context(&self, range: &Range<usize>, characters: usize) -> (&str, &str) {
+        let (before, after) = (&self.text[..range.start], &self.text[range.end..]);
+        let length = |side: &mut dyn Iterator<Item = char>| -> usize {
+            side.take(characters).take_while(|&c| c != '\n').map(char::len_utf8).sum()
+        };
+        let start = before.len() - length(&mut before.chars().rev());
+        (&before[start..], &after[..length(&mut after.chars())])
+    }
+
+    /// Whether both ends of `range` have an index of their own.
+    pub fn has_indexes(&self, range: &Range<usize>) -> bool {
+        [range.start, range.end].into_iter().all(|offset| {
+            let number = self.span_number(offset);
+            self.span_start(number).0 == offset || self.spans[number].is_text()
+        })
     }
 
     pub fn indexer(&self) -> Indexer<'_, 'd> {

@@ -5,6 +5,7 @@
 
 mod content;
 mod fields;
+mod piece;
 mod read;
 mod shown;
 
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 
 pub use content::*;
 pub use fields::Text;
+pub use piece::{OPAQUE, Piece, pieces};
 
 #[derive(Debug, Default)]
 pub struct Document<'a> {

@@ -1,0 +1,115 @@
+//! Text to look for, and where it matches.
+
+use std::ops::Range;
+
+pub struct Anchor {
+    /// As the caller gave it, with line ends as a document has them.
+    pub text: String,
+    /// The text with its case folded, if case does not matter.
+    folded: Option<String>,
+}
+
+impl Anchor {
+    pub fn new(text: &str, match_case: bool) -> Self {
+        let text = text.replace("\r\n", "\n");
+        Self { folded: (!match_case).then(|| fold(&text)), text }
+    }
+
+    pub(super) fn ignores_case(&self) -> bool {
+        self.folded.is_some()
+    }
+
+    /// The matches in `text` that start and end where `is_boundary` allows. None overlap.
+    pub fn matches(&self, text: &str, is_boundary: &dyn Fn(usize) -> bool) -> Vec<Range<usize>> {
+        let folded = self.ignores_case().then(|| fold(text));
+        let haystack = folded.as_deref().unwrap_or(text);
+        let needle = self.folded.as_deref().unwrap_or(&self.text);
+        let same_offsets = folded.is_none() || text.is_ascii();
+
+        let (mut found, mut from, mut cursor) = (Vec::new(), 0, Unfolding::default());
+        while let Some(start) = haystack.get(from..).and_then(|rest| rest.find(needle)) {
+            let (start, end) = (from + start, from + start + needle.len());
+            let range = match same_offsets {
+                true => Some((start, end)),
+                false => cursor.seek(text, start).zip(cursor.clone().seek(text, end)),
+            };
+            match range
+                .filter(|&(start, end)| start < end && is_boundary(start) && is_boundary(end))
+            {
+                Some(range) => {
+                    found.push(range.0..range.1);
+                    from = end;
+                }
+                None => from = start + haystack[start..].chars().next().map_or(1, char::len_utf8),
+            }
+        }
+        found
+    }
+}
+
+/// The same place in a text and in its folded form.
+#[derive(Default, Clone)]
+struct Unfolding {
+    original: usize,
+    folded: usize,
+}
+
+impl Unfolding {
+    /// The offset in `text` of the folded offset `target`, unless it is inside one character.
+    fn seek(&mut self, text: &str, target: usize) -> Option<usize> {
+        let mut rest = text[self.original..].chars();
+        while self.folded < target {
+            let c = rest.next()?;
+            self.original += c.len_utf8();
+            fold_char(c, &mut |folded| self.folded += folded.len_utf8());
+        }
+        (self.folded == target).then_some(self.original)
+    }
+}
+
+/// `text` in a form that is equal for all its spellings in upper and lower case. Accents stay.
+pub(super) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let mut folded = String::with_capacity(text.len());
+    text.chars().for_each(|c| fold_char(c, &mut |c| folded.push(c)));
+    folded
+}
+
+/// Going through upper case joins `ß` with `ss` and `ς` with `σ`, as Unicode's full folding does.
+fn fold_char(c: char, emit: &mut dyn FnMut(char)) {
+    // Dotless i is a letter of its own, and CJK has no case to look up.
+    if c.is_ascii() || c == 'ı' || ('\u{3000}'..'\u{a000}').contains(&c) {
+        return emit(c.to_ascii_lowercase());
+    }
+    for lower in c.to_lowercase() {
+        for upper in lower.to_uppercase() {
+            upper.to_lowercase().for_each(&mut *emit);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found<'t>(find: &str, text: &'t str) -> Vec<&'t str> {
+        let matches = Anchor::new(find, false).matches(text, &|_| true);
+        matches.into_iter().map(|range| &text[range]).collect()
+    }
+
+    #[test]
+    fn case_is_folded_as_unicode_says() {
+        assert_eq!(found("STRASSE", "İ Straße STRAẞE strasse"), ["Straße", "STRAẞE", "strasse"]);
+        assert_eq!(found("οδοσ", "ΟΔΟΣ οδος"), ["ΟΔΟΣ", "οδος"]);
+        assert_eq!(found("k", "\u{212a}"), ["\u{212a}"]);
+    }
+
+    #[test]
+    fn accents_and_halves_of_letters_do_not_match() {
+        assert_eq!(found("resume", "RÉSUMÉ Resume"), ["Resume"]);
+        assert_eq!(found("s", "ß S"), ["S"]);
+        assert_eq!(found("i", "ı İ I"), ["I"]);
+    }
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    capsmith_cli::main(google_docs::package())
+}
