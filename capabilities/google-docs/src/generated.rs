@@ -20,11 +20,11 @@ capsmith::__private::assert_fresh! {
     "prompts/read_content.md" => 0x85927b53,
     "prompts/replace_text.md" => 0x8cfb4846,
     "prompts/verify_document.md" => 0x3271bbc6,
-    "../../schemas/google-docs/apply_text_edits.input.v1.json" => 0xfdb1804f,
+    "../../schemas/google-docs/apply_text_edits.input.v1.json" => 0x06fe6ff4,
     "../../schemas/google-docs/apply_text_edits.output.v1.json" => 0xe2da472f,
     "../../schemas/google-docs/batch_update.input.v1.json" => 0xba6d9d57,
     "../../schemas/google-docs/batch_update.output.v1.json" => 0x61c78a0e,
-    "../../schemas/google-docs/common.json" => 0x12aa30ce,
+    "../../schemas/google-docs/common.json" => 0x1d16a4f3,
     "../../schemas/google-docs/create_document.input.v1.json" => 0x1dc066e3,
     "../../schemas/google-docs/create_document.output.v1.json" => 0x780be091,
     "../../schemas/google-docs/create_list.input.v1.json" => 0xbb871e74,
@@ -33,7 +33,7 @@ capsmith::__private::assert_fresh! {
     "../../schemas/google-docs/create_table_with_data.output.v1.json" => 0x387a69af,
     "../../schemas/google-docs/delete_content.input.v1.json" => 0x7c368293,
     "../../schemas/google-docs/delete_content.output.v1.json" => 0x1db105f5,
-    "../../schemas/google-docs/find_text.input.v1.json" => 0x8786223e,
+    "../../schemas/google-docs/find_text.input.v1.json" => 0xefa6dd95,
     "../../schemas/google-docs/find_text.output.v1.json" => 0x08ccd69a,
     "../../schemas/google-docs/format_paragraph.input.v1.json" => 0x314faa00,
     "../../schemas/google-docs/format_paragraph.output.v1.json" => 0x8d9ca3d3,
@@ -49,7 +49,7 @@ capsmith::__private::assert_fresh! {
     "../../schemas/google-docs/inspect_document.output.v1.json" => 0x21dabe69,
     "../../schemas/google-docs/read_content.input.v1.json" => 0x1ef02e03,
     "../../schemas/google-docs/read_content.output.v1.json" => 0x309c0b3d,
-    "../../schemas/google-docs/replace_text.input.v1.json" => 0x9c033145,
+    "../../schemas/google-docs/replace_text.input.v1.json" => 0x6a22e472,
     "../../schemas/google-docs/replace_text.output.v1.json" => 0xef925530,
     "../../schemas/google-docs/verify_document.input.v1.json" => 0xc4323373,
     "../../schemas/google-docs/verify_document.output.v1.json" => 0x4ee6e512,
@@ -261,14 +261,14 @@ impl capsmith::__private::DeclaresNetwork for InspectDocument {}
   "$defs": {
     "AnyTab": {"type":"string"},
     "DocumentId": {"type":"string"},
-    "MatchCase": {"default":true,"type":"boolean"}
+    "MatchCase": {"type":"boolean"}
   },
   "$schema": "https://json-schema.org/draft/2020-12/schema",
   "additionalProperties": false,
   "properties": {
     "document_id": {"$ref":"#/$defs/DocumentId"},
     "find": {"maxLength":10000,"minLength":1,"type":"string"},
-    "match_case": {"$ref":"#/$defs/MatchCase"},
+    "match_case": {"$ref":"#/$defs/MatchCase","default":true},
     "max_matches": {"default":50,"maximum":1000,"minimum":1,"type":"integer"},
     "skip": {"default":0,"minimum":0,"type":"integer"},
     "tab_id": {"$ref":"#/$defs/AnyTab"}
@@ -362,23 +362,23 @@ impl capsmith::__private::DeclaresNetwork for VerifyDocument {}
     evaluate = false},
     schema = r##"{
   "$defs": {
-    "AllowLoss": {"default":false,"type":"boolean"},
+    "AllowLoss": {"type":"boolean"},
     "AnyTab": {"type":"string"},
     "DocumentId": {"type":"string"},
-    "MatchCase": {"default":true,"type":"boolean"},
+    "MatchCase": {"type":"boolean"},
     "RequiredRevisionId": {"type":"string"}
   },
   "$schema": "https://json-schema.org/draft/2020-12/schema",
   "additionalProperties": false,
   "properties": {
-    "allow_loss": {"$ref":"#/$defs/AllowLoss"},
+    "allow_loss": {"$ref":"#/$defs/AllowLoss","default":false},
     "document_id": {"$ref":"#/$defs/DocumentId"},
     "edits": {
       "items": {
         "additionalProperties": false,
         "properties": {
           "find": {"maxLength":10000,"minLength":1,"type":"string"},
-          "match_case": {"$ref":"#/$defs/MatchCase"},
+          "match_case": {"$ref":"#/$defs/MatchCase","default":true},
           "replace": {"maxLength":10000,"type":"string"},
           "replace_all": {"default":false,"type":"boolean"}
         },
@@ -416,19 +416,19 @@ impl capsmith::__private::DeclaresNetwork for ApplyTextEdits {}
     evaluate = false},
     schema = r##"{
   "$defs": {
-    "AllowLoss": {"default":false,"type":"boolean"},
+    "AllowLoss": {"type":"boolean"},
     "AnyTab": {"type":"string"},
     "DocumentId": {"type":"string"},
-    "MatchCase": {"default":true,"type":"boolean"},
+    "MatchCase": {"type":"boolean"},
     "RequiredRevisionId": {"type":"string"}
   },
   "$schema": "https://json-schema.org/draft/2020-12/schema",
   "additionalProperties": false,
   "properties": {
-    "allow_loss": {"$ref":"#/$defs/AllowLoss"},
+    "allow_loss": {"$ref":"#/$defs/AllowLoss","default":false},
     "document_id": {"$ref":"#/$defs/DocumentId"},
     "find": {"minLength":1,"type":"string"},
-    "match_case": {"$ref":"#/$defs/MatchCase"},
+    "match_case": {"$ref":"#/$defs/MatchCase","default":true},
     "replace": {"type":"string"},
     "required_revision_id": {"$ref":"#/$defs/RequiredRevisionId"},
     "tab_id": {"$ref":"#/$defs/AnyTab"}
@@ -787,8 +787,8 @@ pub struct ApplyTextEditsInput {
     /// Applied in order, each seeing the one before.
     pub edits: Vec<TextEdit>,
     /// Go ahead even if this removes a chip, an image, a footnote or someone's suggestion.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub allow_loss: Option<bool>,
+    #[serde(default = "default_apply_text_edits_input_allow_loss")]
+    pub allow_loss: bool,
     /// Write only if the document is still at this revision_id, from an earlier result. Pass it
     /// whenever you rely on indexes.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -796,6 +796,10 @@ pub struct ApplyTextEditsInput {
     /// Cover only this tab. Left out, all tabs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tab_id: Option<String>,
+}
+
+fn default_apply_text_edits_input_allow_loss() -> bool {
+    false
 }
 
 #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, PartialEq)]
@@ -1069,8 +1073,8 @@ pub struct FindTextInput {
     /// The text to look for, as it is: not a pattern.
     pub find: String,
     /// Whether letter case must match. Accents always must.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub match_case: Option<bool>,
+    #[serde(default = "default_find_text_input_match_case")]
+    pub match_case: bool,
     /// The most matches to return.
     #[serde(default = "default_find_text_input_max_matches")]
     pub max_matches: i64,
@@ -1080,6 +1084,10 @@ pub struct FindTextInput {
     /// Cover only this tab. Left out, all tabs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tab_id: Option<String>,
+}
+
+fn default_find_text_input_match_case() -> bool {
+    true
 }
 
 fn default_find_text_input_max_matches() -> i64 {
@@ -1436,11 +1444,11 @@ pub struct ReplaceTextInput {
     /// What takes its place. Empty deletes it.
     pub replace: String,
     /// Go ahead even if this removes a chip, an image, a footnote or someone's suggestion.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub allow_loss: Option<bool>,
+    #[serde(default = "default_replace_text_input_allow_loss")]
+    pub allow_loss: bool,
     /// Whether letter case must match. Accents always must.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub match_case: Option<bool>,
+    #[serde(default = "default_replace_text_input_match_case")]
+    pub match_case: bool,
     /// Write only if the document is still at this revision_id, from an earlier result. Pass it
     /// whenever you rely on indexes.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -1448,6 +1456,14 @@ pub struct ReplaceTextInput {
     /// Cover only this tab. Left out, all tabs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tab_id: Option<String>,
+}
+
+fn default_replace_text_input_allow_loss() -> bool {
+    false
+}
+
+fn default_replace_text_input_match_case() -> bool {
+    true
 }
 
 #[derive(::serde::Deserialize, ::serde::Serialize, Clone, Debug, PartialEq)]
@@ -1579,11 +1595,15 @@ pub struct TextEdit {
     /// What takes its place. To insert, repeat the anchor with the new text beside it.
     pub replace: String,
     /// Whether letter case must match. Accents always must.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub match_case: Option<bool>,
+    #[serde(default = "default_text_edit_match_case")]
+    pub match_case: bool,
     /// Change every occurrence. Otherwise there must be exactly one.
     #[serde(default = "default_text_edit_replace_all")]
     pub replace_all: bool,
+}
+
+fn default_text_edit_match_case() -> bool {
+    true
 }
 
 fn default_text_edit_replace_all() -> bool {
@@ -2072,7 +2092,6 @@ const DECLARATION: &str = r##"{
             "type": "string"
           },
           "MatchCase": {
-            "default": true,
             "description": "Whether letter case must match. Accents always must.",
             "type": "boolean"
           }
@@ -2087,7 +2106,7 @@ const DECLARATION: &str = r##"{
             "minLength": 1,
             "type": "string"
           },
-          "match_case": {"$ref":"#/$defs/MatchCase"},
+          "match_case": {"$ref":"#/$defs/MatchCase","default":true},
           "max_matches": {
             "default": 50,
             "description": "The most matches to return.",
@@ -2304,7 +2323,6 @@ const DECLARATION: &str = r##"{
       "input_schema": {
         "$defs": {
           "AllowLoss": {
-            "default": false,
             "description": "Go ahead even if this removes a chip, an image, a footnote or someone's suggestion.",
             "type": "boolean"
           },
@@ -2314,7 +2332,6 @@ const DECLARATION: &str = r##"{
             "type": "string"
           },
           "MatchCase": {
-            "default": true,
             "description": "Whether letter case must match. Accents always must.",
             "type": "boolean"
           },
@@ -2326,7 +2343,7 @@ const DECLARATION: &str = r##"{
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "additionalProperties": false,
         "properties": {
-          "allow_loss": {"$ref":"#/$defs/AllowLoss"},
+          "allow_loss": {"$ref":"#/$defs/AllowLoss","default":false},
           "document_id": {"$ref":"#/$defs/DocumentId"},
           "edits": {
             "description": "Applied in order, each seeing the one before.",
@@ -2339,7 +2356,7 @@ const DECLARATION: &str = r##"{
                   "minLength": 1,
                   "type": "string"
                 },
-                "match_case": {"$ref":"#/$defs/MatchCase"},
+                "match_case": {"$ref":"#/$defs/MatchCase","default":true},
                 "replace": {
                   "description": "What takes its place. To insert, repeat the anchor with the new text beside it.",
                   "maxLength": 10000,
@@ -2424,7 +2441,6 @@ const DECLARATION: &str = r##"{
       "input_schema": {
         "$defs": {
           "AllowLoss": {
-            "default": false,
             "description": "Go ahead even if this removes a chip, an image, a footnote or someone's suggestion.",
             "type": "boolean"
           },
@@ -2434,7 +2450,6 @@ const DECLARATION: &str = r##"{
             "type": "string"
           },
           "MatchCase": {
-            "default": true,
             "description": "Whether letter case must match. Accents always must.",
             "type": "boolean"
           },
@@ -2446,14 +2461,14 @@ const DECLARATION: &str = r##"{
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "additionalProperties": false,
         "properties": {
-          "allow_loss": {"$ref":"#/$defs/AllowLoss"},
+          "allow_loss": {"$ref":"#/$defs/AllowLoss","default":false},
           "document_id": {"$ref":"#/$defs/DocumentId"},
           "find": {
             "description": "The text to replace, as it is: not a pattern.",
             "minLength": 1,
             "type": "string"
           },
-          "match_case": {"$ref":"#/$defs/MatchCase"},
+          "match_case": {"$ref":"#/$defs/MatchCase","default":true},
           "replace": {"description":"What takes its place. Empty deletes it.","type":"string"},
           "required_revision_id": {"$ref":"#/$defs/RequiredRevisionId"},
           "tab_id": {"$ref":"#/$defs/AnyTab"}

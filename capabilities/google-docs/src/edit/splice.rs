@@ -11,7 +11,7 @@ use capsmith::Failure;
 use super::passage::{Nature, Passage, Span};
 use super::wording;
 use crate::api::{TextFormat, storable};
-use crate::model::{PLACEHOLDER, utf16_len};
+use crate::model::{Link, PLACEHOLDER, utf16_len};
 
 /// One replacement, cut down to what differs.
 struct Splice {
@@ -61,17 +61,15 @@ impl<'d> Passage<'d> {
         if end == range.start && !range.is_empty() && self.can_retype(end) {
             end = self.boundary_from(end + 1);
         }
-        let link_at = |offset: usize| self.span_at(offset).and_then(Span::link);
-        let link = link_at(if start < end { start } else { range.start }).filter(|link| {
-            start < end
-                || range.start < start
-                    && self.spans_in(range).iter().all(|s| s.link() == Some(link))
-        });
-        let ends_link = |at: usize| link.is_some() && link_at(at) != link;
+        let link = self.link_to_keep(range, &(start..end));
+        let ends_link = |at: usize| {
+            link.is_some() && self.link_at(at) != link && at > 0 && self.link_at(at - 1) == link
+        };
+        // Retyping a little more of a link keeps the new text inside it, in the link's own colour.
         let mut at = self.insertion_point(start..end);
         while ends_link(at) && start > range.start {
             let earlier = self.boundary_until(start - 1);
-            if link_at(earlier) != link || !self.can_retype(earlier) {
+            if self.link_at(earlier) != link || !self.can_retype(earlier) {
                 break;
             }
             start = earlier;
@@ -79,6 +77,20 @@ impl<'d> Passage<'d> {
         }
         let text = storable(&new[start - range.start..new.len() - (range.end - end)]).into_owned();
         Splice { removed: start..end, at, text, relink: ends_link(at) }
+    }
+
+    fn link_at(&self, offset: usize) -> Option<&'d Link> {
+        self.span_at(offset).and_then(Span::link)
+    }
+
+    /// The link of the text that is `removed`; if none is, the link that covers all of `range`.
+    fn link_to_keep(&self, range: &Range<usize>, removed: &Range<usize>) -> Option<&'d Link> {
+        if !removed.is_empty() {
+            return self.link_at(removed.start);
+        }
+        let covers =
+            |link: &&Link| self.spans_in(range).iter().all(|span| span.link() == Some(link));
+        self.link_at(range.start).filter(|_| !range.is_empty()).filter(covers)
     }
 
     /// After the first character of `removed`, unless that would be in the next paragraph.
@@ -156,7 +168,7 @@ impl<'d> Passage<'d> {
             }
             if length > 0 {
                 if *relink {
-                    let link = self.span_at(at - 1).and_then(Span::link).cloned();
+                    let link = self.link_at(at - 1).cloned();
                     let format = TextFormat { link, ..TextFormat::default() };
                     insertions.push(self.place.format_text(index..index + length, format));
                 }

@@ -64,6 +64,7 @@ fn an_edit_and_its_reverse_leave_everything_as_it_was() {
     let docs = Fixture::new();
     for (name, reply) in captures() {
         let id = docs.google.load(reply);
+        docs.call("insert_text", &id, json!({"text": "some captures have no text"}));
         let before = docs.google.document(&id);
         let mut changed = Vec::new();
         for (find, replace) in [("e", "🚀§"), ("🚀§", "e")] {
