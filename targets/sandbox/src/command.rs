@@ -1,5 +1,6 @@
 //! `capsmith-run`: its own flags and verbs. Whatever follows a bundle goes to `capsmith-cli`.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -92,6 +93,10 @@ fn run(Command { flags, verb }: Command) -> Result<ExitCode, Failure> {
         Verb::Bundle(mut arguments) => {
             let path = PathBuf::from(arguments.remove(0));
             Ok(capsmith_cli::run_bundle(&program(&path), arguments, flags.host(&path)?))
+        }
+        Verb::Test(_) if env::args_os().nth(1).is_some_and(|first| first != "test") => {
+            let message = "`test` takes no flags before it: cases run under IronClaw's own rules";
+            Err(Failure::input("invalid_parameters", message))
         }
         Verb::Test(options) => cases::run(&options),
         Verb::Mcp { bundles, options } => {

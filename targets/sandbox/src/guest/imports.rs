@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant, SystemTime};
 
 use capsmith::http::{Method, Request, Response};
-use capsmith::{Failure, FailureKind, Level, SharedEffects};
+use capsmith::{Failure, FailureKind, SharedEffects};
 use wasmtime::Trap;
 use wasmtime::component::{Linker, Lower};
 
@@ -12,9 +12,6 @@ use super::refusal::Refusal;
 use super::wasi::Wasi;
 use super::wit::{HttpResponse, LogLevel};
 use crate::limits::{Limits, MemoryBudget};
-
-const MOST_LOG_LINES: usize = 1_000;
-const LONGEST_LOG_LINE: usize = 4 << 10;
 
 /// Method, URL, headers as JSON, body, and timeout in milliseconds.
 type HttpArguments = (String, String, String, Option<Vec<u8>>, Option<u32>);
@@ -24,7 +21,6 @@ pub struct Call {
     effects: SharedEffects,
     started: Instant,
     time: Duration,
-    log_lines: usize,
     pub memory: MemoryBudget,
     pub wasi: Wasi,
     /// The latest request that failed.
@@ -39,7 +35,6 @@ impl Call {
             effects,
             started: Instant::now(),
             time: limits.time,
-            log_lines: 0,
             memory: MemoryBudget::new(limits.memory_bytes),
             wasi: Wasi::empty(),
             refusal: None,
@@ -50,13 +45,6 @@ impl Call {
     /// The time until the deadline; after it, the trap that ends the call.
     pub fn time_left(&self) -> wasmtime::Result<Duration> {
         self.time.checked_sub(self.started.elapsed()).ok_or_else(|| Trap::Interrupt.into())
-    }
-
-    fn log(&mut self, level: Level, message: &str) {
-        if self.log_lines < MOST_LOG_LINES {
-            self.log_lines += 1;
-            self.effects.log(level, &message[..message.floor_char_boundary(LONGEST_LOG_LINE)]);
-        }
     }
 
     fn send(&mut self, arguments: HttpArguments, left: Duration) -> Result<Response, &Refusal> {
@@ -85,8 +73,8 @@ where
             body,
         }),))
     })?;
-    host.func_wrap("log", |mut store, (level, message): (LogLevel, String)| {
-        store.data_mut().log(level.into(), &message);
+    host.func_wrap("log", |store, (level, message): (LogLevel, String)| {
+        store.data().effects.log(level.into(), &message);
         Ok(())
     })?;
     host.func_wrap("secret-exists", |store, (handle,): (String,)| {

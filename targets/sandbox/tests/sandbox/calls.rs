@@ -112,7 +112,7 @@ fn a_typed_failure_keeps_its_kind_and_has_its_code_cut_down() {
 }
 
 #[test]
-fn logs_are_bounded() {
+fn a_log_line_reaches_the_host() {
     #[derive(Default)]
     struct Lines(Mutex<Vec<(Level, String)>>);
 
@@ -126,13 +126,10 @@ fn logs_are_bounded() {
         }
     }
 
-    let body = "(loop (call $log (i32.const 3) #0)
-                  (local.tee $count (i32.add (local.get $count) (i32.const 1)))
-                  (br_if 0 (i32.ne (i32.const 1001))))
-                (call $succeed #1)";
-    let bundle = Files::new("0.4.1", body, &[&"€".repeat(1400), "1"]).bundle();
+    let body = "(call $log (i32.const 3) #0) (call $succeed #1)";
+    let bundle = Files::new("0.4.1", body, &["careful", "1"]).bundle();
     let sandbox = Sandbox::new(bundle, Options { cache: None, ..Options::default() });
     let lines = Arc::new(Lines::default());
     sandbox.call(&sandbox.declaration().tools[0], "{}", lines.clone()).unwrap();
-    assert!(*lines.0.lock().unwrap() == vec![(Level::Warn, "€".repeat(1365)); 1000]);
+    assert_eq!(*lines.0.lock().unwrap(), [(Level::Warn, "careful".to_owned())]);
 }

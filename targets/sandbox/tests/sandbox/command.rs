@@ -76,6 +76,12 @@ fn flags_move_the_limits_and_a_failure_is_the_last_line() {
 }
 
 #[test]
+fn limits_that_the_case_runner_would_ignore_are_refused() {
+    let failure = User::with(&[]).stderr("--memory 64 test cases --native tool a.zip").remove(0);
+    assert_has(failure["message"].as_str().unwrap(), "takes no flags before it");
+}
+
+#[test]
 fn a_bad_bundle_is_a_failure_like_any_other() {
     let user = User::with(&[("a.zip", Files::echo().without("input.json"))]);
     assert!(!user.run("a.zip tools").status.success());
