@@ -1,5 +1,6 @@
 //! Shows the host's `tracing` events on stderr.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
 
 use tracing::Level;
@@ -9,7 +10,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::terminal::printable;
 
-/// Logs warnings; if `verbose`, also each call and request.
+/// Logs warnings and panics; if `verbose`, also each call and request.
 ///
 /// Only capsmith's own events are shown: an HTTP library's may hold a secret.
 pub fn init_logs(verbose: bool) {
@@ -22,6 +23,14 @@ pub fn init_logs(verbose: bool) {
     let ours = Targets::new().with_target("capsmith", level);
     // A program that has set up its own subscriber keeps it.
     let _ = tracing_subscriber::registry().with(lines).with(ours).try_init();
+    // A handler's panic can quote the document that caused it.
+    std::panic::set_hook(Box::new(|panic| {
+        let _ = writeln!(Printable, "{panic}");
+        let backtrace = Backtrace::capture();
+        if backtrace.status() == BacktraceStatus::Captured {
+            let _ = write!(Printable, "{backtrace}");
+        }
+    }));
 }
 
 /// Stderr without control characters, since a tool words its own log lines.

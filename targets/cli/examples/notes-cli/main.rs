@@ -23,7 +23,8 @@ impl Package for Notes {
         let params = capsmith::input::accept(params, &rules, false)?;
         match tool.name.as_str() {
             "fail" => {
-                let kind = serde_json::from_value(params["kind"].clone()).expect("a known kind");
+                let kind = serde_json::from_value(params["kind"].clone());
+                let kind = kind.unwrap_or_else(|unknown| panic!("{unknown}"));
                 Err(Failure::new(kind, "on_request", "as asked"))
             }
             "append" => {

@@ -82,6 +82,8 @@ impl Recorder {
         file.cases.push(case);
         writeln!(self.draft, "{}", serde_json::to_string_pretty(&file)?)?;
         self.draft.as_file().sync_all()?;
+        // A case that is too large or too deep to read back must not spoil the others.
+        CaseFile::read(self.draft.path()).map_err(io::Error::other)?;
         self.draft.persist(&self.path)?;
         Ok(())
     }
@@ -108,7 +110,8 @@ fn case(
     let params = host.redact(params);
     let params_json = serde_json::from_str(&params).ok();
     let result = |text: &String| {
-        serde_json::from_str(text).unwrap_or_else(|_| Json::Scalar(text.as_str().into()))
+        let text = host.redact(text);
+        serde_json::from_str(&text).unwrap_or_else(|_| Json::Scalar(text.into()))
     };
     let failure = |failure: &Failure| {
         // Backends word the host's own failures differently.
@@ -118,7 +121,7 @@ fn case(
         ExpectedFailure {
             kind: failure.kind(),
             code: failure.code().to_owned(),
-            message: (!from_host).then(|| failure.message().to_owned()),
+            message: (!from_host).then(|| host.redact(failure.message())),
             message_contains: None,
         }
     };

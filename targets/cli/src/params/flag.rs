@@ -38,8 +38,8 @@ impl<'s> Flag<'s> {
         Self { property, shape, name, file, kind, required }
     }
 
-    pub fn file_flag(&self) -> Option<&str> {
-        self.file.as_deref()
+    pub fn reads_files(&self) -> bool {
+        self.file.is_some()
     }
 
     /// The flag and its twin. Neither is required or has a default as far as clap knows: a value
@@ -51,12 +51,13 @@ impl<'s> Flag<'s> {
                 (types, ArgAction::Append, self.shape.items().choices().map(word).collect())
             }
         };
+        let heading = if self.required { "Required" } else { "Optional" };
         let arg = Arg::new(&self.name.shown)
             .long(&self.name.shown)
             .aliases(self.name.alias.clone())
             .action(action.clone())
             .help(self.help(&choices))
-            .help_heading(if self.required { "Required" } else { "Optional" })
+            .help_heading(heading)
             .hide_possible_values(true)
             .value_parser(Suggesting(choices));
         let arg = match types {
@@ -72,6 +73,7 @@ impl<'s> Flag<'s> {
                 .value_parser(value_parser!(PathBuf))
                 .action(action)
                 .conflicts_with(&self.name.shown)
+                .help_heading(heading)
                 .hide(true)
         });
         std::iter::once(arg).chain(twin)

@@ -5,6 +5,7 @@ mod given;
 mod schema;
 
 use capsmith::declaration::reserved;
+use clap::builder::{Resettable, StyledStr};
 use clap::{Arg, ArgMatches, Command};
 use serde_json::Value;
 
@@ -39,11 +40,12 @@ impl<'s> Flags<'s> {
             .value_name("JSON")
             .allow_hyphen_values(true)
             .help("The params as one JSON object, or @FILE, or - for stdin. Flags override it");
-        let from_file = self.0.iter().rev().find_map(Flag::file_flag).map(|example| {
-            format!("Add -file to a flag to read its text or JSON from a file, or from stdin: --{example} -")
-        });
-        let command = command.args(self.0.iter().flat_map(Flag::args)).arg(json);
-        from_file.into_iter().fold(command, Command::after_help)
+        let files = "To read long text or JSON from a file, use --FLAG-file PATH (- for stdin).";
+        let files = self.0.iter().any(Flag::reads_files).then_some(StyledStr::from(files));
+        command
+            .args(self.0.iter().flat_map(Flag::args))
+            .arg(json)
+            .after_help(Resettable::from(files))
     }
 
     pub fn given(&self, matches: &ArgMatches) -> Given {

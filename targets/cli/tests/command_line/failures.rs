@@ -21,6 +21,13 @@ fn each_kind_has_its_exit_code() {
 }
 
 #[test]
+fn a_panic_is_a_failure_and_its_text_is_harmless() {
+    let ran = User::new().run(&["fail", "--kind", "\u{1b}[2J"]);
+    assert_eq!((ran.code, ran.failure().code()), (Some(7), "panic"));
+    assert!(ran.stderr.contains(r"\u{1b}[2J") && !ran.stderr.contains('\u{1b}'), "{ran:?}");
+}
+
+#[test]
 fn a_wrong_value_is_refused_in_the_validators_words() {
     let refusal = |args| User::new().run(args).failure();
     let invalid = |message| Failure::input("invalid_parameters", message);

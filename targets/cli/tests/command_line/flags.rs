@@ -78,6 +78,7 @@ fn help_tells_what_the_schema_does() {
         assert!(help.contains(part), "{help}");
     }
     assert!(user.run(&["help", "append"]).printed().contains("Required:\n      --text <TEXT>"));
+    assert!(help.find("Optional:") < help.find("General:"), "{help}");
     assert_eq!(user.run(&["--version"]).printed(), "notes-cli 1.2.3\n");
 }
 

@@ -54,6 +54,7 @@ fn recorded_calls_are_private_and_pass_as_cases() {
     assert!(report.contains("native: 3 passed, 0 failed\nmcp: 2 passed, 0 failed, 1 "), "{report}");
 
     record(&user, &["append", "--text", KEY]).result();
+    record(&user, &["echo-params", "--text", KEY]).result();
     let recorded = user.read("notes.json");
     assert!(!recorded.contains(KEY) && !recorded.contains("session"), "{recorded}");
     #[cfg(unix)]
@@ -74,6 +75,17 @@ fn nothing_is_called_if_it_cannot_be_recorded() {
         user.run(&["append", "--text", "!", "--record", file]).refused(part);
     }
     assert_eq!((user.read("diary.txt").as_str(), service.requests().len()), ("precious", 0));
+}
+
+#[test]
+fn a_call_that_could_not_be_read_back_spoils_no_other_case() {
+    let user = User::with_tools([("t", json!({}))]);
+    user.run(&["t", "--record", "cases.json"]).result();
+    let before = user.read("cases.json");
+    let deep = r#"{"a":"#.repeat(126) + "1" + &"}".repeat(126);
+    let ran = user.run(&["t", "--json", &deep, "--record", "cases.json"]);
+    assert!(ran.stderr.contains("not recorded"), "{ran:?}");
+    assert_eq!(user.read("cases.json"), before);
 }
 
 #[cfg(unix)]
