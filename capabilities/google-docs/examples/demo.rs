@@ -42,19 +42,30 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("A Docs emulator is serving a blank document at {}.", demo.google.url());
 
     println!("\nWrite some text, and a filled table in one write:");
-    demo.call("insert_text", json!({"text": "🚀 We ship on Friday.\nSupport starts on Friday too."}))?;
+    demo.call(
+        "insert_text",
+        json!({"text": "🚀 We ship on Friday.\nSupport starts on Friday too."}),
+    )?;
     let rows = json!([["Task", "Status"], ["Release notes", "TBD"]]);
-    demo.call("create_table_with_data", json!({"index": -1, "table_data": rows, "bold_header": true}))?;
+    demo.call(
+        "create_table_with_data",
+        json!({"index": -1, "table_data": rows, "bold_header": true}),
+    )?;
 
     println!("\nAn edit that could mean two places is refused, and says where they are:");
-    let vague = demo.call("apply_text_edits", json!({"edits": [{"find": "Friday", "replace": "Monday"}]}));
+    let vague =
+        demo.call("apply_text_edits", json!({"edits": [{"find": "Friday", "replace": "Monday"}]}));
     println!("    {}", vague.err().ok_or("the ambiguous edit went through")?);
 
     println!("\nA colleague types between our read and our write. Both edits survive:");
-    let requests = json!([{"insertText": {"location": {"index": 1}, "text": "Reviewed by legal.\n"}}]);
+    let requests =
+        json!([{"insertText": {"location": {"index": 1}, "text": "Reviewed by legal.\n"}}]);
     demo.google.inject(Fault::ConcurrentEdit { requests });
     let edits = json!([{"find": "ship on Friday", "replace": "ship on Monday"}, {"find": "TBD", "replace": "Done"}]);
-    println!("    verified: {}", demo.call("apply_text_edits", json!({"edits": edits}))?["verified"]);
+    println!(
+        "    verified: {}",
+        demo.call("apply_text_edits", json!({"edits": edits}))?["verified"]
+    );
 
     println!("\nThe document now:");
     let read = demo.call("read_content", json!({}))?;

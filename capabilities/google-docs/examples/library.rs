@@ -41,7 +41,12 @@ fn write(host: &Host) -> Result<String, Failure> {
 }
 
 async fn edit_and_read(host: &Host, document_id: String) -> Result<String, Failure> {
-    let edit = TextEdit { find: "Friday".into(), replace: "Monday".into(), replace_all: false, match_case: true };
+    let edit = TextEdit {
+        find: "Friday".into(),
+        replace: "Monday".into(),
+        replace_all: false,
+        match_case: true,
+    };
     let edits = ApplyTextEditsInput {
         document_id: document_id.clone(),
         edits: vec![edit],
@@ -50,6 +55,7 @@ async fn edit_and_read(host: &Host, document_id: String) -> Result<String, Failu
         required_revision_id: None,
     };
     host.call_async::<ApplyTextEdits>(edits).await?;
-    let read = host.call_async::<ReadContent>(ReadContentInput { document_id, tab_id: None }).await?;
+    let read =
+        host.call_async::<ReadContent>(ReadContentInput { document_id, tab_id: None }).await?;
     Ok(read.content)
 }

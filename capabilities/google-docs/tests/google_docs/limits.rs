@@ -35,7 +35,8 @@ fn run(route: &str, tool: &str, id: &str, params: Value) -> (Value, u64) {
 /// A heavy call to each tool that reads.
 fn heavy_calls() -> Vec<(&'static str, Value)> {
     let anchors = || (0..100).map(|n| format!("[P{}]", n * 34));
-    let edits = anchors().map(|find| json!({"find": find, "replace": "[edited]", "match_case": false}));
+    let edits =
+        anchors().map(|find| json!({"find": find, "replace": "[edited]", "match_case": false}));
     vec![
         ("get_document", json!({})),
         ("read_content", json!({})),
@@ -64,7 +65,8 @@ fn plain_server(document: String) -> String {
             let length = head.iter().find_map(|line| line.strip_prefix("content-length: "));
             stream.read_exact(&mut vec![0; length.map_or(0, |n| n.parse().unwrap())]).unwrap();
             let body = if head[0].starts_with("GET") { &document } else { "{}" };
-            let head = format!("HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}", body.len());
+            let head =
+                format!("HTTP/1.1 200 OK\r\nconnection: close\r\ncontent-length: {}", body.len());
             stream.get_mut().write_all(format!("{head}\r\n\r\n{body}").as_bytes()).unwrap();
         }
     });
