@@ -58,3 +58,66 @@ pub(crate) fn encode(value: &impl Serialize) -> Result<String, Failure> {
         Failure::new(FailureKind::Executor, "serialization_failed", error.to_string())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use jsonschema::ValidationError;
+
+    use super::*;
+    use crate::{Capability, http};
+
+    /// Returns a map that JSON can hold only when it is empty.
+    struct Pairs;
+
+    impl Capability for Pairs {
+        const NAME: &'static str = "pairs";
+        type Input = BTreeMap<String, u8>;
+        type Output = BTreeMap<(u8, u8), ()>;
+    }
+
+    impl Handled for Pairs {
+        fn handle(input: Self::Input, _: &dyn Effects) -> Result<Self::Output, Failure> {
+            Ok(input.into_values().map(|n| ((n, n), ())).collect())
+        }
+    }
+
+    impl Rules for Pairs {
+        fn allow(&self, _: &Value) -> bool {
+            true
+        }
+
+        fn violations<'a>(&'a self, _: &'a Value) -> Vec<ValidationError<'a>> {
+            Vec::new()
+        }
+    }
+
+    impl Effects for Pairs {
+        fn send(&self, _: http::Request) -> Result<http::Response, Failure> {
+            unreachable!()
+        }
+    }
+
+    fn call(tool_id: &str, params: &str) -> Result<String, (FailureKind, String)> {
+        const TABLE: Table =
+            Table { ids: &["notes", "jot"], lenient: false, tools: &[Entry::new("pairs", &Pairs)] };
+        TABLE.call(tool_id, params, &Pairs).map_err(|it| (it.kind(), it.code().to_owned()))
+    }
+
+    #[test]
+    fn a_tool_answers_under_either_id_and_no_other() {
+        for known in ["notes.pairs", "jot.pairs"] {
+            assert_eq!(call(known, ""), Ok("{}".to_owned()));
+        }
+        for unknown in ["pairs", "other.pairs", "notespairs", "notes.pair", ""] {
+            assert_eq!(call(unknown, ""), Err((FailureKind::Input, "unknown_tool".to_owned())));
+        }
+    }
+
+    #[test]
+    fn an_output_that_is_no_json_is_the_executors_failure() {
+        let expected = (FailureKind::Executor, "serialization_failed".to_owned());
+        assert_eq!(call("notes.pairs", r#"{"a": 1}"#), Err(expected));
+    }
+}

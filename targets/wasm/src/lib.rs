@@ -2,6 +2,8 @@
 //!
 //! Generated code calls [`export!`]. Off wasm32 this crate is empty.
 
+#[cfg(any(target_arch = "wasm32", test))]
+mod context;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod guest;

@@ -4,29 +4,17 @@
 #[cfg_attr(not(feature = "wit-0-3"), path = "wit_0_4.rs")]
 mod line;
 
-use std::borrow::Cow;
-
 use capsmith::http::{Headers, Request, Response};
 use capsmith::{Effects, Failure, Level, Table};
-use serde::Deserialize;
 
 pub use line::bindings;
 
 use bindings::exports::near::agent::tool;
 use bindings::near::agent::host;
 
-#[derive(Deserialize)]
-struct Context<'a> {
-    #[serde(borrow)]
-    capability_id: Cow<'a, str>,
-}
-
 pub fn execute(table: &Table, request: tool::Request) -> tool::Response {
-    let context = request.context.as_deref().unwrap_or_default();
-    line::respond(match serde_json::from_str(context) {
-        Ok(Context { capability_id }) => table.call(&capability_id, &request.params, &Imports),
-        Err(_) => Err(Failure::input("unknown_tool", "the call's context has no capability_id")),
-    })
+    let tool_id = crate::context::tool_id(request.context.as_deref());
+    line::respond(tool_id.and_then(|id| table.call(&id, &request.params, &Imports)))
 }
 
 /// The host's functions, as a handler's effects.
