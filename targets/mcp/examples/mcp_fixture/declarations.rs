@@ -7,7 +7,9 @@ pub fn named(id: &str) -> Declaration {
     let tools = match id {
         "kit" => kit(),
         "account" => account(),
-        "conformance" => json!({ "test_simple_text": {}, "test_error_handling": {} }),
+        "conformance" => {
+            json!({ "test_simple_text": {}, "test_error_handling": {}, "test_logging_tool": {} })
+        }
         "clash" => json!({ "a.b": {}, "a_b": {} }),
         _ => json!({ "ping": {} }),
     };

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use capsmith::declaration::Tool;
 use capsmith::http::Request;
-use capsmith::{Declaration, Failure, Http, Package, SharedEffects};
+use capsmith::{Declaration, Failure, Http, Log, Package, SharedEffects};
 use capsmith_native::Host;
 use clap::Parser;
 use jsonschema::Validator;
@@ -57,6 +57,10 @@ impl Package for Fixture {
             }
             "chatter" => {
                 println!("left over from debugging");
+                params
+            }
+            "test_logging_tool" => {
+                Log::new(&*effects).warn("for the operator alone");
                 params
             }
             "crash" => panic!("as asked"),
