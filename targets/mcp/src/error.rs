@@ -24,8 +24,6 @@ pub enum Error {
     Listen(SocketAddr, io::Error),
     #[error("Claude Desktop's settings file takes only stdio servers; leave out --http")]
     StdioOnly,
-    #[error("the MCP session could not start: {0}")]
-    Handshake(String),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

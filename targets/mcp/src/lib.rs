@@ -17,7 +17,7 @@ mod stdio;
 mod workers;
 
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use capsmith_native::Host;
 use tokio::runtime::Builder;
@@ -47,7 +47,7 @@ pub fn run(hosts: Vec<Host>, options: Options) -> Result<(), Error> {
         let server = Server::new(catalog, options.http.is_none());
         match options.http {
             Some(address) => http::serve(server, address, &options).await,
-            None => stdio::serve(server, options.max_calls).await,
+            None => Ok(stdio::serve(server, options.max_calls).await?),
         }
     });
     // Whatever still runs was cancelled, and nobody waits for it.
@@ -67,4 +67,8 @@ fn print_config(client: ClientApp, catalog: &Catalog, options: &Options) -> Resu
     };
     eprintln!("Add this to {}:", client.file());
     Ok(writeln!(io::stdout(), "{settings:#}")?)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,8 +6,9 @@ use axum::http::request::Parts;
 use capsmith::{Failure, FailureKind};
 use rmcp::handler::server::common::reject_cursor;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ErrorData, Extensions, JsonObject,
-    ListToolsResult, MetaObject, PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult,
+    ErrorCode, ErrorData, Extensions, JsonObject, ListToolsResult, MetaObject,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{RoleServer, ServerHandler};
@@ -21,12 +22,19 @@ use crate::workers::Workers;
 /// How long a client may keep the list of tools, which changes only with a new release.
 const LIST_TTL_MS: u64 = 5 * 60 * 1000;
 
+/// The key in `_meta` that marks a request of a stateless revision.
+pub(crate) const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
+
+/// A call's arguments as they came, in its extensions, so that the host alone parses them.
+#[derive(Clone)]
+pub(crate) struct RawArguments(pub String);
+
 type Context = RequestContext<RoleServer>;
 
 #[derive(Clone)]
 pub(crate) struct Server {
     catalog: Arc<Catalog>,
-    workers: Arc<Workers>,
+    workers: Arc<Workers<CallToolResult>>,
     /// The `_meta` by which a server names itself when there was no handshake.
     signature: Arc<MetaObject>,
     /// Whether the user sits at this machine, where a sign-in's redirect can reach us.
@@ -47,7 +55,7 @@ impl Server {
     }
 
     fn signature(&self, context: &Context) -> Option<MetaObject> {
-        let stateless = context.meta.contains_key("io.modelcontextprotocol/protocolVersion");
+        let stateless = context.meta.contains_key(VERSION_KEY);
         stateless.then(|| MetaObject::clone(&self.signature))
     }
 
@@ -110,9 +118,27 @@ impl ServerHandler for Server {
             let failure = Failure::input("unknown_tool", format!("no tool `{}`", request.name));
             ErrorData::invalid_params(failure.message().to_owned(), Some(json!(failure)))
         })?;
-        let params = Value::Object(request.arguments.unwrap_or_default()).to_string();
+        let params = match context.extensions.remove() {
+            Some(RawArguments(json)) => json,
+            None => Value::Object(request.arguments.unwrap_or_default()).to_string(),
+        };
         let mut result = self.call(offer, params, &mut context).await;
         result.meta = self.signature(&context);
         Ok(result.into())
+    }
+
+    /// rmcp also sends here a known method whose params it could not read.
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        _: Context,
+    ) -> Result<CustomResult, ErrorData> {
+        let method = request.method;
+        let problem = match method.as_str() {
+            "tools/call" => "tools/call takes a `name`, and an object as `arguments`".to_owned(),
+            "initialize" | "tools/list" => format!("the params of {method} are malformed"),
+            _ => return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, method, None)),
+        };
+        Err(ErrorData::invalid_params(problem, None))
     }
 }

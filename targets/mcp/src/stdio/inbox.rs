@@ -4,14 +4,16 @@ use std::io;
 
 use rmcp::model::{
     CallToolRequest, CallToolRequestMethod, CallToolRequestParams, ClientJsonRpcMessage,
-    ClientRequest, ErrorData, JsonRpcVersion2_0, RequestId, ServerJsonRpcMessage,
+    ClientRequest, ErrorData, JsonRpcVersion2_0, RequestId, RequestMetaObject,
 };
 use serde::Deserialize;
 use serde_json::error::Category;
+use serde_json::value::RawValue;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 
 use super::streams::Input;
 use crate::capacity::MAX_MESSAGE;
+use crate::server::RawArguments;
 
 const BUFFER: usize = 64 << 10;
 
@@ -20,37 +22,37 @@ const END: usize = 1 << 10;
 
 pub(super) enum Line {
     Message { message: Box<ClientJsonRpcMessage>, bytes: usize },
-    Refused(Box<ServerJsonRpcMessage>),
+    Refused { error: ErrorData, id: Option<RequestId> },
     Blank,
 }
 
 pub(super) struct Inbox {
     input: BufReader<Input>,
     line: Vec<u8>,
-    oversized: bool,
 }
 
 impl Inbox {
     pub fn new(input: Input) -> Self {
-        Self { input: BufReader::with_capacity(BUFFER, input), line: Vec::new(), oversized: false }
+        Self { input: BufReader::with_capacity(BUFFER, input), line: Vec::new() }
     }
 
-    /// `None` at the end of input. Safe to cancel: a partial line stays in `self`.
+    /// `None` at the end of input.
     pub async fn next(&mut self) -> io::Result<Option<Line>> {
+        let mut oversized = false;
         loop {
             let room = MAX_MESSAGE + 1 - self.line.len();
             (&mut self.input).take(room as u64).read_until(b'\n', &mut self.line).await?;
             if self.line.len() <= MAX_MESSAGE || self.line.ends_with(b"\n") {
                 break;
             }
-            self.oversized = true;
+            oversized = true;
             self.line.drain(END..self.line.len() - END);
         }
         if self.line.is_empty() {
             return Ok(None);
         }
         let text = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii();
-        let line = if std::mem::take(&mut self.oversized) {
+        let line = if oversized {
             let message = format!("a message may have at most {} MiB", MAX_MESSAGE >> 20);
             refuse(text, ErrorData::invalid_request(message, None))
         } else {
@@ -66,32 +68,39 @@ impl Inbox {
 /// more than all the rest of a small call.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Call {
+struct Call<'line> {
     #[serde(rename = "jsonrpc")]
     _version: JsonRpcVersion2_0,
     #[serde(rename = "method")]
     _method: CallToolRequestMethod,
     id: RequestId,
-    params: CallToolRequestParams,
+    #[serde(borrow)]
+    params: Params<'line>,
 }
 
-impl From<Call> for ClientJsonRpcMessage {
-    fn from(Call { id, mut params, .. }: Call) -> Self {
-        let meta = params.meta.take();
-        let mut request = CallToolRequest::new(params);
-        if let Some(meta) = meta {
-            request.extensions.insert(meta);
-        }
-        Self::request(ClientRequest::CallToolRequest(request), id)
-    }
+#[derive(Deserialize)]
+struct Params<'line> {
+    name: String,
+    #[serde(borrow)]
+    arguments: &'line RawValue,
+    _meta: Option<RequestMetaObject>,
+}
+
+/// `None` leaves the line to rmcp.
+fn usual_call(text: &[u8]) -> Option<ClientJsonRpcMessage> {
+    let Call { id, params, .. } = serde_json::from_str(str::from_utf8(text).ok()?).ok()?;
+    let arguments = Some(params.arguments.get()).filter(|json| json.starts_with('{'))?;
+    let mut request = CallToolRequest::new(CallToolRequestParams::new(params.name));
+    request.extensions.insert(RawArguments(arguments.to_owned()));
+    request.extensions.insert(params._meta.unwrap_or_default());
+    Some(ClientJsonRpcMessage::request(ClientRequest::CallToolRequest(request), id))
 }
 
 fn decode(text: &[u8]) -> Line {
     if text.is_empty() {
         return Line::Blank;
     }
-    let call = serde_json::from_slice::<Call>(text).map(ClientJsonRpcMessage::from);
-    match call.or_else(|_| serde_json::from_slice(text)) {
+    match usual_call(text).map_or_else(|| serde_json::from_slice(text), Ok) {
         Ok(message) => Line::Message { message: Box::new(message), bytes: text.len() },
         Err(error) if error.classify() == Category::Data => {
             refuse(text, ErrorData::invalid_request("not a JSON-RPC 2.0 request", None))
@@ -101,7 +110,7 @@ fn decode(text: &[u8]) -> Line {
 }
 
 fn refuse(text: &[u8], error: ErrorData) -> Line {
-    Line::Refused(Box::new(ServerJsonRpcMessage::error(error, id_of(text))))
+    Line::Refused { error, id: id_of(text) }
 }
 
 /// The id of a request that cannot be read whole; without it the client would wait for ever. It

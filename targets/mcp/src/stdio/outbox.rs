@@ -1,13 +1,14 @@
 //! Gathers replies in one buffer, so that those ready together leave in one write.
 
 use std::io;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rmcp::model::ServerJsonRpcMessage;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::Notify;
 
 use super::streams::Output;
+use crate::lock;
 
 /// With this many bytes unread by the client, no further request is read.
 const MAX_BACKLOG: usize = 4 << 20;
@@ -28,24 +29,23 @@ struct State {
 }
 
 impl Outbox {
-    pub fn push(&self, message: &ServerJsonRpcMessage) -> io::Result<()> {
-        let backlog = &mut self.state().backlog;
+    pub fn push(&self, message: &ServerJsonRpcMessage) {
+        let backlog = &mut lock(&self.state).backlog;
         if backlog.is_empty() {
             self.filled.notify_one();
         }
-        serde_json::to_writer(&mut *backlog, message)?;
+        serde_json::to_writer(&mut *backlog, message).expect("a message is plain JSON");
         backlog.push(b'\n');
-        Ok(())
     }
 
     pub async fn room(&self) {
-        while self.state().backlog.len() > MAX_BACKLOG {
+        while lock(&self.state).backlog.len() > MAX_BACKLOG {
             self.emptied.notified().await;
         }
     }
 
     pub fn close(&self) {
-        self.state().closed = true;
+        lock(&self.state).closed = true;
         self.filled.notify_one();
     }
 
@@ -55,7 +55,7 @@ impl Outbox {
         loop {
             self.filled.notified().await;
             let closed = {
-                let mut state = self.state();
+                let mut state = lock(&self.state);
                 std::mem::swap(&mut state.backlog, &mut batch);
                 state.closed
             };
@@ -68,9 +68,5 @@ impl Outbox {
             batch.clear();
             batch.shrink_to(KEPT_CAPACITY);
         }
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -51,6 +51,20 @@ fn the_stateless_revision_needs_no_handshake() {
 }
 
 #[test]
+fn a_request_needs_a_handshake_or_a_whole_meta() {
+    let mut session = Session::start(&mut fixture("kit"));
+    for key in ["protocolVersion", "clientCapabilities"] {
+        let mut partial = echo(1);
+        let meta = partial["params"]["_meta"].as_object_mut().unwrap();
+        meta.remove(&format!("io.modelcontextprotocol/{key}"));
+        assert_eq!(session.ask(partial)["error"]["code"], -32602, "{key}");
+    }
+    assert_eq!(session.ask(request(2, "nothing/much", json!({})))["error"]["code"], -32601);
+    let bare = session.ask(request(3, "tools/call", json!({ "name": "wipe" })));
+    assert_eq!(bare["result"]["structuredContent"], json!({}));
+}
+
+#[test]
 fn a_bad_line_gets_an_error_and_the_server_carries_on() {
     let long = "x".repeat(17 << 20);
     let deep = "[".repeat(10_000) + &"]".repeat(10_000);
