@@ -6,6 +6,7 @@ pub mod api;
 mod digest;
 pub mod edit;
 mod generated;
+mod markdown;
 pub mod model;
 mod tools;
 

@@ -48,7 +48,33 @@ format_of!(ParagraphFormat {
     line_spacing: f64 = "lineSpacing",
     indent_start: Points = "indentStart",
     indent_first_line: Points = "indentFirstLine",
+    space_above: Points = "spaceAbove",
+    space_below: Points = "spaceBelow",
+    border_left: Border = "borderLeft",
+    border_bottom: Border = "borderBottom",
+    shading: Shading = "shading",
 });
+
+#[derive(Debug, Clone, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Border {
+    color: Color,
+    width: Points,
+    padding: Points,
+    dash_style: &'static str,
+}
+
+impl Border {
+    pub fn solid(color: Color, width: f64, padding: f64) -> Self {
+        Self { color, width: Points(width), padding: Points(padding), dash_style: "SOLID" }
+    }
+}
+
+#[derive(Debug, Clone, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Shading {
+    pub background_color: Color,
+}
 
 #[derive(Debug, Clone, serde::Serialize)]
 pub struct Font {
@@ -80,6 +106,11 @@ enum Opaque {
 }
 
 impl Color {
+    /// From 0 for black to 1 for white.
+    pub fn grey(level: f64) -> Self {
+        Self { color: Opaque::RgbColor { red: level, green: level, blue: level } }
+    }
+
     /// Reads `RRGGBB` or `RGB`, with a `#` or without.
     pub fn from_hex(text: &str) -> Option<Self> {
         let text = text.trim();

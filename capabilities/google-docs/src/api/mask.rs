@@ -10,7 +10,7 @@ pub enum Detail {
     Text,
     /// Indexes, links, named styles, bullets and merged cells.
     Indexed,
-    /// Text styles, heading ids, indents and lists' glyphs.
+    /// Text styles, heading ids, indents, borders, shading and lists' glyphs.
     Styled,
 }
 
@@ -47,7 +47,8 @@ impl Detail {
             Self::Styled => (
                 ",suggestedTextStyleChanges,\
                  textStyle(link,bold,italic,underline,strikethrough,weightedFontFamily(fontFamily))",
-                ",bullet(listId,nestingLevel),paragraphStyle(namedStyleType,headingId,indentStart)",
+                ",bullet(listId,nestingLevel),paragraphStyle(namedStyleType,headingId,alignment,\
+                 indentStart,spaceBelow,borderLeft(width),borderBottom(width),shading)",
             ),
         };
         let block = format!(

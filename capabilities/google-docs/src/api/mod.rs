@@ -14,9 +14,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::model::Document;
-pub use format::{Color, Font, ParagraphFormat, Points, TextFormat};
+pub use format::{Border, Color, Font, ParagraphFormat, Points, Shading, TextFormat};
 pub use mask::Detail;
-pub use request::{Location, Place, Range, Request, cell_text_index, storable, table_length};
+pub use request::{
+    CellLocation, Location, Place, Range, Request, cell_text_index, storable, table_length,
+};
 pub use target::{Scope, Target};
 
 const DOCUMENTS: &str = "https://docs.googleapis.com/v1/documents";

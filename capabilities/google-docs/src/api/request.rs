@@ -50,6 +50,33 @@ pub enum Request {
         rows: u32,
         columns: u32,
     },
+    InsertTableRow {
+        table_cell_location: Box<CellLocation>,
+        insert_below: bool,
+    },
+    InsertTableColumn {
+        table_cell_location: Box<CellLocation>,
+        insert_right: bool,
+    },
+    DeleteTableRow {
+        table_cell_location: Box<CellLocation>,
+    },
+    DeleteTableColumn {
+        table_cell_location: Box<CellLocation>,
+    },
+    /// Google fetches the image, and refuses the whole batch if it cannot.
+    InsertInlineImage {
+        location: Location,
+        uri: String,
+    },
+}
+
+#[derive(Debug, Clone, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CellLocation {
+    pub table_start_location: Location,
+    pub row_index: u32,
+    pub column_index: u32,
 }
 
 /// A segment of a tab. An empty id means the first tab, or the body.

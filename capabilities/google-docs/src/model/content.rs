@@ -52,6 +52,12 @@ pub struct Paragraph<'a> {
     pub heading_id: Text<'a>,
     /// In points.
     pub indent_start: f32,
+    /// `START`, `CENTER`, `END` or `JUSTIFIED`.
+    pub alignment: Text<'a>,
+    pub has_space_below: bool,
+    pub border_left: bool,
+    pub border_bottom: bool,
+    pub shaded: bool,
     pub bullet: Option<Bullet<'a>>,
     /// The ids of the objects that float beside it.
     pub floating: Vec<Text<'a>>,

@@ -125,6 +125,8 @@ pub struct Glyph<'a> {
     pub numbering: Text<'a>,
     /// The bullet of an unordered level.
     pub symbol: Text<'a>,
+    /// Where the numbers go, such as `%0.` or `%0.%1)`.
+    pub format: Text<'a>,
     pub start_number: u32,
 }
 

@@ -127,6 +127,7 @@ fields!(Resource<'a>, |resource, map| {
 fields!(Glyph<'a>, |glyph, map| {
     "glyphType" => glyph.numbering = map.next_value()?,
     "glyphSymbol" => glyph.symbol = map.next_value()?,
+    "glyphFormat" => glyph.format = map.next_value()?,
     "startNumber" => glyph.start_number = map.next_value()?,
 });
 
@@ -163,12 +164,26 @@ fields!(Cell<'a>, |cell, map| {
 
 fields!(Paragraph<'a>, |paragraph, map| {
     "elements" => append(&mut paragraph.inlines, map)?,
-    "paragraphStyle" | "indentStart" => merge(paragraph, map)?,
+    "paragraphStyle" | "shading" => merge(paragraph, map)?,
     "namedStyleType" => paragraph.named_style = map.next_value()?,
     "headingId" => paragraph.heading_id = map.next_value()?,
-    "magnitude" => paragraph.indent_start = map.next_value()?,
+    "alignment" => paragraph.alignment = map.next_value()?,
+    "indentStart" => paragraph.indent_start = read::<Length, M>(map)?.0,
+    "spaceBelow" => paragraph.has_space_below = read::<Length, M>(map)?.0 > 0.0,
+    "borderLeft" => paragraph.border_left = read::<Length, M>(map)?.0 > 0.0,
+    "borderBottom" => paragraph.border_bottom = read::<Length, M>(map)?.0 > 0.0,
+    "backgroundColor" => paragraph.shaded = read::<AnyKey, M>(map)?.0,
     "bullet" => paragraph.bullet = Some(read(map)?),
     "positionedObjectIds" => paragraph.floating = map.next_value()?,
+});
+
+/// A dimension, or a border's width, in points.
+#[derive(Default)]
+struct Length(f32);
+
+fields!(Length, |length, map| {
+    "width" => merge(length, map)?,
+    "magnitude" => length.0 = map.next_value()?,
 });
 
 fields!(Bullet<'a>, |bullet, map| {

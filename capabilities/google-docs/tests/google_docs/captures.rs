@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn captures() -> Vec<(String, Value)> {
+pub fn captures() -> Vec<(String, Value)> {
     let Some(folder) = corpus("google-docs/captures") else { return Vec::new() };
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
     let replies: Vec<_> = paths

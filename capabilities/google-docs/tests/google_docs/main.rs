@@ -6,6 +6,7 @@ mod discovery;
 mod index_tools;
 mod insert_text;
 mod limits;
+mod markdown;
 mod random_edits;
 mod reading;
 mod support;
