@@ -95,24 +95,18 @@ fn base64_forms(secret: &[u8]) -> Vec<String> {
 /// Each place where `text` spells `form`.
 fn find(text: &[u8], form: &str) -> Vec<Range<usize>> {
     let spelled = |start: usize| Some(start..start + spelled_len(&text[start..], form)?);
-    // No encoder escapes letters or digits, so a leading run of them can be searched for quickly.
-    match form.bytes().take_while(u8::is_ascii_alphanumeric).count() {
-        0 => {
-            let escapes = memchr::memchr3_iter(b'%', b'\\', b'&', text);
-            escapes
-                .chain(memchr::memchr_iter(form.as_bytes()[0], text))
-                .filter_map(spelled)
-                .collect()
-        }
-        run => {
-            let (lead, mut from) = (memmem::Finder::new(&form[..run]), 0);
-            let starts = std::iter::from_fn(|| {
-                from += lead.find(&text[from..])? + 1;
-                Some(from - 1)
-            });
-            starts.filter_map(spelled).collect()
-        }
+    // No encoder escapes letters or digits, so runs of them can be searched for quickly.
+    let runs = || form.split(|it: char| !it.is_ascii_alphanumeric());
+    let longest = runs().max_by_key(|run| run.len()).unwrap_or_default();
+    if memmem::find(text, longest.as_bytes()).is_none() {
+        return Vec::new();
     }
+    let (lead, mut from) = (memmem::Finder::new(runs().next().unwrap_or_default()), 0);
+    let starts = std::iter::from_fn(|| {
+        from += lead.find(text.get(from..)?)? + 1;
+        Some(from - 1)
+    });
+    starts.filter_map(spelled).collect()
 }
 
 /// The length of the start of `text` that spells `form`, with any of its punctuation escaped.

@@ -1,7 +1,9 @@
 //! Which addresses a request may go to, judged after DNS has answered.
 
+use std::collections::HashSet;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
 
 use capsmith::Failure;
 use ipnet::IpNet;
@@ -9,6 +11,7 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 
 use super::denied;
 use crate::environment::{ALLOW_PRIVATE, ROUTE};
+use crate::lock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reach {
@@ -42,7 +45,7 @@ impl Reach {
     }
 
     /// A guess for a name that only a proxy can resolve.
-    pub fn of_name(name: &str) -> Self {
+    fn of_name(name: &str) -> Self {
         let name = name.trim_end_matches('.');
         let internal = !name.contains('.') || INTERNAL_NAMES.iter().any(|it| name.ends_with(it));
         if internal { Self::Private } else { Self::Public }
@@ -74,7 +77,27 @@ fn embedded_ipv4(address: IpAddr) -> Option<Ipv4Addr> {
     }
 }
 
-pub async fn look_up(host: &str) -> std::io::Result<Vec<SocketAddr>> {
+/// A proxy resolves names itself, so they are judged by what can be seen from here.
+#[derive(Default)]
+pub struct ProxiedNames {
+    /// A network that needs a proxy may drop DNS queries, and that is worth waiting for only once.
+    unanswered: Mutex<HashSet<String>>,
+}
+
+impl ProxiedNames {
+    pub async fn reach(&self, name: &str) -> Vec<Reach> {
+        if !lock(&self.unanswered).contains(name) {
+            match tokio::time::timeout(Duration::from_secs(3), look_up(name)).await {
+                Ok(Ok(found)) => return found.iter().map(|it| Reach::of(it.ip())).collect(),
+                Ok(Err(_)) => {}
+                Err(_) => _ = lock(&self.unanswered).insert(name.to_owned()),
+            }
+        }
+        vec![Reach::of_name(name)]
+    }
+}
+
+async fn look_up(host: &str) -> std::io::Result<Vec<SocketAddr>> {
     Ok(tokio::net::lookup_host((host, 0)).await?.collect())
 }
 

@@ -153,6 +153,7 @@ impl<'call> Journey<'call> {
         }
     }
 
+    /// The outer error ends the request; the inner one may be worth a retry.
     fn attempt(
         &mut self,
         request: &Outbound,
@@ -172,18 +173,18 @@ impl<'call> Journey<'call> {
         };
         let outcome = runtime::wait(self.call.cancel.as_ref(), exchange);
         self.write_in_doubt |= outcome.is_err() && started && is_write;
-        match outcome.as_ref().map_err(Clone::clone)? {
+        let outcome = outcome?;
+        match &outcome {
             Ok(reply) => tracing::info!(status = reply.status.as_u16(), bytes = reply.body.len()),
             Err(_) => tracing::info!("no reply"),
         }
-        outcome
+        Ok(outcome)
     }
 
     fn secrets(&self, routed: bool) -> Result<Vec<(&'call Credential, Found)>, Failure> {
-        let mut secrets = Vec::new();
+        let (Call { host, cancel, .. }, mut secrets) = (self.call, Vec::new());
         for &credential in &self.credentials {
-            match auth::find(&self.call.host, self.call.cancel.as_ref(), credential, routed, None)?
-            {
+            match auth::find(host, cancel.as_ref(), credential, routed, None)? {
                 Ok(found) => secrets.push((credential, found)),
                 Err(missing) if credential.required => return Err(missing.into()),
                 Err(_) => {}
@@ -194,15 +195,10 @@ impl<'call> Journey<'call> {
 
     /// Replaces the tokens that the service rejected, and says whether there were any.
     fn renew(&self, secrets: &mut [(&Credential, Found)]) -> Result<bool, Failure> {
-        let mut any = false;
+        let (Call { host, cancel, .. }, mut any) = (self.call, false);
         for (credential, found) in secrets.iter_mut().filter(|(_, found)| found.renewable) {
-            *found = auth::find(
-                &self.call.host,
-                self.call.cancel.as_ref(),
-                credential,
-                false,
-                Some(found.secret.clone()),
-            )??;
+            let rejected = Some(found.secret.clone());
+            *found = auth::find(host, cancel.as_ref(), credential, false, rejected)??;
             any = true;
         }
         Ok(any)

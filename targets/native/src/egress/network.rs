@@ -15,7 +15,7 @@ use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Certificate, Client, Proxy, StatusCode};
 use url::Url;
 
-use super::address::{self, Reach};
+use super::address::{ProxiedNames, Reach};
 use super::denied;
 use super::policy::Declared;
 use super::route::{self, Routes};
@@ -81,6 +81,7 @@ pub struct Network {
     routes: Routes,
     private_hosts: String,
     proxies: Matcher,
+    proxied_names: ProxiedNames,
     rate: Option<(NonZeroU32, DefaultDirectRateLimiter)>,
     root_certificates: Vec<Certificate>,
     strict: bool,
@@ -101,6 +102,7 @@ impl Network {
             routes: Routes::parse(&environment.text(environment::ROUTE))?,
             private_hosts: environment.text(ALLOW_PRIVATE).to_ascii_lowercase(),
             proxies: proxies(environment)?,
+            proxied_names: ProxiedNames::default(),
             rate: NonZeroU32::new(rate).map(limiter),
             root_certificates: Certificate::from_pem_bundle(&settings.root_certificates)
                 .map_err(|error| denied("invalid_setting", root_cause(&error).to_string()))?,
@@ -173,12 +175,8 @@ impl Network {
         let origin = request.url.origin().ascii_serialization().parse();
         let origin = origin.map_err(|_| denied("request_denied", "the URL's host is not valid"))?;
         let Some(proxy) = self.proxies.intercept(&origin) else { return Ok(Way::Direct(reach)) };
-        // The proxy resolves the name, so judge what can be seen from here.
         if literal.is_none() {
-            match address::look_up(host).await {
-                Ok(found) => reach.admit(host, found.iter().map(|it| Reach::of(it.ip())))?,
-                Err(_) => reach.admit(host, [Reach::of_name(host)])?,
-            }
+            reach.admit(host, self.proxied_names.reach(host).await)?;
         }
         Ok(Way::Proxy { url: proxy.uri().to_string(), authorization: proxy.basic_auth().cloned() })
     }

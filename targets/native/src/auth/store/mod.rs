@@ -136,7 +136,7 @@ impl Store {
         let path = self.path(account).ok_or_else(|| {
             Failure::operation("store_failed", format!("there is no home folder: set {HOME}"))
         })?;
-        let _lock = exclusive(&path).map_err(|error| failed(&path, error))?;
+        let _lock = exclusive(&path).map_err(|error| failed(path.display(), error))?;
         let (before, mut in_keyring) = self.load(account)?;
         let mut contents = before.clone();
         let value = change(&mut contents)?;
@@ -146,7 +146,7 @@ impl Store {
                 mem::replace(&mut in_keyring, self.give_to_keyring(account, &secrets));
             let secrets = if in_keyring { Place::Keyring } else { Place::Here(secrets) };
             let record = Record { saved: SystemTime::now(), grants, secrets };
-            replace(&path, &encode(&record)).map_err(|error| failed(&path, error))?;
+            replace(&path, &encode(&record)).map_err(|error| failed(path.display(), error))?;
             if was_in_keyring && !in_keyring {
                 _ = self.entry(account).and_then(|entry| entry.delete_credential());
             }
@@ -157,7 +157,7 @@ impl Store {
     /// Removes an account, however damaged, and says whether there was one.
     pub fn erase(&self, account: &Account) -> Result<bool, Failure> {
         let Some(path) = self.path(account).filter(|path| path.exists()) else { return Ok(false) };
-        let _lock = exclusive(&path).map_err(|error| failed(&path, error))?;
+        let _lock = exclusive(&path).map_err(|error| failed(path.display(), error))?;
         let deleted = self.entry(account).and_then(|entry| entry.delete_credential());
         if let (Err(error), Ok(Some(Record { secrets: Place::Keyring, .. }))) =
             (deleted, self.record(account))
@@ -165,7 +165,7 @@ impl Store {
         {
             return Err(keyring_failed(&error));
         }
-        fs::remove_file(&path).map_err(|error| failed(&path, error))?;
+        fs::remove_file(&path).map_err(|error| failed(path.display(), error))?;
         Ok(true)
     }
 
@@ -176,9 +176,9 @@ impl Store {
     fn record(&self, account: &Account) -> Result<Option<Record>, Failure> {
         let Some(path) = self.path(account) else { return Ok(None) };
         match fs::read(&path) {
-            Ok(bytes) => decode(&bytes).map(Some).map_err(|why| failed(&path, why)),
+            Ok(bytes) => decode(&bytes).map(Some).map_err(|why| failed(path.display(), why)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(failed(&path, error)),
+            Err(error) => Err(failed(path.display(), error)),
         }
     }
 
@@ -205,7 +205,7 @@ impl Store {
             return Ok(secrets.clone());
         }
         let secrets: Secrets = match self.entry(account).and_then(|entry| entry.get_secret()) {
-            Ok(bytes) => decode(&bytes).map_err(|why| keyring_failed(&why))?,
+            Ok(bytes) => decode(&bytes).map_err(|why| failed("the keyring's entry", why))?,
             Err(keyring::Error::NoEntry) => Secrets::default(),
             Err(error) => return Err(keyring_failed(&error)),
         };
@@ -254,13 +254,17 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn failed(path: &Path, why: impl fmt::Display) -> Failure {
-    Failure::operation("store_failed", format!("cannot use {}: {why}", path.display()))
+fn failed(what: impl fmt::Display, why: impl fmt::Display) -> Failure {
+    Failure::operation("store_failed", format!("cannot use {what}: {why}"))
 }
 
-fn keyring_failed(why: &dyn fmt::Display) -> Failure {
-    let advice = format!("Unlock it, or set {HOME} to keep sign-ins in a folder");
-    Failure::operation("store_failed", format!("cannot use the system keyring: {why}. {advice}"))
+fn keyring_failed(error: &keyring::Error) -> Failure {
+    let why = match error {
+        keyring::Error::NoDefaultStore => "this session has none".to_owned(),
+        other => other.to_string(),
+    };
+    let advice = format!("Unlock it, or set {HOME} to a folder and sign in again");
+    failed("the system keyring, which holds the sign-in", format!("{why}. {advice}"))
 }
 
 #[cfg(test)]
