@@ -1,6 +1,7 @@
 //! Permissions, limits, panics, logs, typed calls, dry runs and the observer.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
 
 use capsmith::http::Request;
 use capsmith::{Capability, Failure, Level};
@@ -87,6 +88,23 @@ fn typed_calls_work_from_sync_and_async_code() {
         // Blocking a runtime is unkind, but must neither panic nor hang.
         assert_eq!(host.call::<Run>(json!({})).unwrap()["body"], "hello");
     });
+}
+
+#[tokio::test]
+async fn dropping_an_async_call_cancels_it() {
+    let (arrived, mut arrivals) = tokio::sync::mpsc::unbounded_channel();
+    let server = Server::plain(move |_| {
+        arrived.send(()).unwrap();
+        thread::sleep(AGES);
+    });
+    let (ended, endings) = mpsc::channel();
+    let host = Notes::new().routed_to(&server);
+    let host = host.observer(move |_, reply| ended.send(reply.clone()).unwrap()).build();
+    tokio::select! {
+        result = host.call_async::<Run>(json!({})) => panic!("{result:?}"),
+        _ = arrivals.recv() => {}
+    }
+    assert_eq!(fault(endings.recv().unwrap()), "operation_failed/cancelled");
 }
 
 #[test]

@@ -11,9 +11,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-/// Far longer than a test may take.
-const AGES: Duration = Duration::from_secs(3600);
-
 fn failing(status: u16, times: usize) -> Server {
     Server::plain(move |seen| {
         StatusCode::from_u16(if seen.index < times { status } else { 200 }).unwrap()

@@ -19,6 +19,9 @@ pub use server::{Seen, Server, hang_up};
 pub const API: &str = "https://api.example.test";
 pub const SECRET: &str = "s3cret/+token=value";
 
+/// Far longer than a test may take.
+pub const AGES: Duration = Duration::from_secs(3600);
+
 type Handler = dyn Fn(Value, &dyn Effects) -> Result<Value, Failure> + Send + Sync;
 
 /// The package `notes`, with one tool, `run`.

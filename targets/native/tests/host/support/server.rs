@@ -107,7 +107,8 @@ impl Server {
 }
 
 fn bind() -> TcpListener {
-    RUNTIME.block_on(TcpListener::bind("127.0.0.1:0")).unwrap()
+    let _context = RUNTIME.enter();
+    pollster::block_on(TcpListener::bind("127.0.0.1:0")).unwrap()
 }
 
 struct Tls(TcpListener, TlsAcceptor);
