@@ -3,7 +3,7 @@
 #![allow(clippy::all, non_camel_case_types, non_snake_case, rustdoc::all, unused_imports, unused_macros)]
 
 capsmith::__private::assert_fresh! {
-    "manifest.toml" => 0x275fa86e,
+    "manifest.toml" => 0xba594a49,
     "prompts/apply_text_edits.md" => 0xf0e9e1fd,
     "prompts/batch_update.md" => 0x21555f84,
     "prompts/create_document.md" => 0x174bc6ee,
@@ -18,8 +18,10 @@ capsmith::__private::assert_fresh! {
     "prompts/insert_text.md" => 0x60210fd3,
     "prompts/inspect_document.md" => 0x6318e798,
     "prompts/read_content.md" => 0x85927b53,
+    "prompts/read_markdown.md" => 0x2eae2cd0,
     "prompts/replace_text.md" => 0x8cfb4846,
     "prompts/verify_document.md" => 0x3271bbc6,
+    "prompts/write_markdown.md" => 0x0e5d1217,
     "../../schemas/google-docs/apply_text_edits.input.v1.json" => 0x06fe6ff4,
     "../../schemas/google-docs/apply_text_edits.output.v1.json" => 0xe2da472f,
     "../../schemas/google-docs/batch_update.input.v1.json" => 0xba6d9d57,
@@ -49,10 +51,14 @@ capsmith::__private::assert_fresh! {
     "../../schemas/google-docs/inspect_document.output.v1.json" => 0x21dabe69,
     "../../schemas/google-docs/read_content.input.v1.json" => 0x1ef02e03,
     "../../schemas/google-docs/read_content.output.v1.json" => 0x309c0b3d,
+    "../../schemas/google-docs/read_markdown.input.v1.json" => 0x1c461cc9,
+    "../../schemas/google-docs/read_markdown.output.v1.json" => 0x50f55c9e,
     "../../schemas/google-docs/replace_text.input.v1.json" => 0x6a22e472,
     "../../schemas/google-docs/replace_text.output.v1.json" => 0xef925530,
     "../../schemas/google-docs/verify_document.input.v1.json" => 0xc4323373,
     "../../schemas/google-docs/verify_document.output.v1.json" => 0x4ee6e512,
+    "../../schemas/google-docs/write_markdown.input.v1.json" => 0x754d5b64,
+    "../../schemas/google-docs/write_markdown.output.v1.json" => 0x0e5aa946,
 }
 
 /// This package, for a host to run.
@@ -65,6 +71,8 @@ static TABLE: capsmith::Table = capsmith::Table {
     lenient: false,
     tools: &[
         capsmith::__private::Entry::new("create_document", &CreateDocument),
+        capsmith::__private::Entry::new("read_markdown", &ReadMarkdown),
+        capsmith::__private::Entry::new("write_markdown", &WriteMarkdown),
         capsmith::__private::Entry::new("get_document", &GetDocument),
         capsmith::__private::Entry::new("read_content", &ReadContent),
         capsmith::__private::Entry::new("inspect_document", &InspectDocument),
@@ -89,6 +97,12 @@ capsmith_wasm::export!(TABLE);
 macro_rules! __handle {
     (create_document $body:tt $_:tt) => {
         impl capsmith::__private::Handled for crate ::generated::CreateDocument $body
+    };
+    (read_markdown $body:tt $_:tt) => {
+        impl capsmith::__private::Handled for crate ::generated::ReadMarkdown $body
+    };
+    (write_markdown $body:tt $_:tt) => {
+        impl capsmith::__private::Handled for crate ::generated::WriteMarkdown $body
     };
     (get_document $body:tt $_:tt) => {
         impl capsmith::__private::Handled for crate ::generated::GetDocument $body
@@ -166,6 +180,79 @@ impl capsmith::Capability for CreateDocument {
 capsmith::__private::rules_from_validator!(CreateDocument);
 
 impl capsmith::__private::DeclaresNetwork for CreateDocument {}
+
+/// Read a document, one tab or the section under one heading as Markdown, a page at a time.
+/// Returns the base that write_markdown needs to replace it.
+#[jsonschema::validator(
+    methods = {validate = false,
+    evaluate = false},
+    schema = r##"{
+  "$defs": {"AnyTab":{"type":"string"},"DocumentId":{"type":"string"}},
+  "$schema": "https://json-schema.org/draft/2020-12/schema",
+  "additionalProperties": false,
+  "properties": {
+    "cursor": {"type":"string"},
+    "document_id": {"$ref":"#/$defs/DocumentId"},
+    "heading": {"type":"string"},
+    "max_bytes": {"default":20000,"minimum":16,"type":"integer"},
+    "tab_id": {"$ref":"#/$defs/AnyTab"}
+  },
+  "required": ["document_id"],
+  "type": "object"
+}"##
+)]
+pub struct ReadMarkdown;
+
+impl capsmith::Capability for ReadMarkdown {
+    const NAME: &'static str = "read_markdown";
+    type Input = ReadMarkdownInput;
+    type Output = ReadMarkdownOutput;
+}
+
+capsmith::__private::rules_from_validator!(ReadMarkdown);
+
+impl capsmith::__private::DeclaresNetwork for ReadMarkdown {}
+
+/// Append Markdown as real headings, lists, tables and styles, or replace a tab or a section
+/// with it, in one all-or-nothing write. Replace changes only the words that differ:
+/// read_markdown first, edit that, and send all of it with its base.
+#[jsonschema::validator(
+    methods = {validate = false,
+    evaluate = false},
+    schema = r##"{
+  "$defs": {
+    "AllowLoss": {"type":"boolean"},
+    "DocumentId": {"type":"string"},
+    "RequiredRevisionId": {"type":"string"}
+  },
+  "$schema": "https://json-schema.org/draft/2020-12/schema",
+  "additionalProperties": false,
+  "properties": {
+    "allow_loss": {"$ref":"#/$defs/AllowLoss"},
+    "base": {"type":"string"},
+    "document_id": {"$ref":"#/$defs/DocumentId"},
+    "heading": {"type":"string"},
+    "markdown": {"type":"string"},
+    "mode": {"default":"append","enum":["append","replace"],"type":"string"},
+    "preview": {"type":"boolean"},
+    "required_revision_id": {"$ref":"#/$defs/RequiredRevisionId"},
+    "tab_id": {"type":"string"}
+  },
+  "required": ["document_id","markdown"],
+  "type": "object"
+}"##
+)]
+pub struct WriteMarkdown;
+
+impl capsmith::Capability for WriteMarkdown {
+    const NAME: &'static str = "write_markdown";
+    type Input = WriteMarkdownInput;
+    type Output = WriteMarkdownOutput;
+}
+
+capsmith::__private::rules_from_validator!(WriteMarkdown);
+
+impl capsmith::__private::DeclaresNetwork for WriteMarkdown {}
 
 /// Get a document's title, revision, tree of tabs, header, footer and footnote ids, and named
 /// ranges. It returns no text.
@@ -1426,6 +1513,55 @@ pub struct ReadContentOutput {
 }
 
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct ReadMarkdownInput {
+    /// The document's id, or its whole URL. A URL's `tab` counts as tab_id.
+    pub document_id: String,
+    /// The next_cursor of the page before. Repeat that call's tab_id and heading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<String>,
+    /// Read only what lies under the heading with this text, up to the next of the same or a
+    /// higher level. The heading itself is left out. "## Plan" also tells the level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// The most Markdown that one page holds.
+    #[serde(default = "default_read_markdown_input_max_bytes")]
+    pub max_bytes: i64,
+    /// Cover only this tab. Left out, all tabs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab_id: Option<String>,
+}
+
+fn default_read_markdown_input_max_bytes() -> i64 {
+    20000
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct ReadMarkdownOutput {
+    pub document_id: String,
+    /// The document's revision as this call left it. Empty for an account that may not edit.
+    pub revision_id: String,
+    pub title: String,
+    pub markdown: String,
+    /// A digest of this page and those before it. To replace what was read, give write_markdown
+    /// the last page's.
+    pub base: String,
+    /// On the first page, without heading: the text of page headers and footers. Edit it with
+    /// apply_text_edits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub headers_and_footers: Option<Vec<String>>,
+    /// There is more: pass this as cursor.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<String>,
+    /// The tabs that this result does not cover. Left out if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_tabs: Option<Vec<TabName>>,
+    /// On the first page of several: the headings of all of them, such as "## Plan". Each can be
+    /// given as heading.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct ReplaceTextInput {
     /// The document's id, or its whole URL. A URL's `tab` counts as tab_id.
     pub document_id: String,
@@ -1607,6 +1743,90 @@ pub struct VerifyDocumentOutput {
     pub other_tabs: Option<Vec<TabName>>,
 }
 
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct WriteMarkdownInput {
+    /// The document's id, or its whole URL. A URL's `tab` counts as tab_id.
+    pub document_id: String,
+    /// CommonMark with GitHub's tables, strikethrough and task lists. To replace, give all that
+    /// the target should hold, and copy chips, images, footnotes, <ins> and <del> as they were
+    /// read.
+    pub markdown: String,
+    /// Go ahead even if this removes a chip, an image, a footnote or someone's suggestion.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allow_loss: Option<bool>,
+    /// From the last page of a read_markdown with the same tab_id and heading. The write is
+    /// refused if the target has changed since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// The target is what lies under the heading with this text, up to the next of the same or a
+    /// higher level; do not repeat the heading in markdown. Left out, the whole tab.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// append adds at the target's end. replace makes the target read as markdown, changing only
+    /// the words that differ; it needs base.
+    #[serde(default = "default_write_markdown_input_mode")]
+    pub mode: WriteMode,
+    /// Say what would change, and write nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preview: Option<bool>,
+    /// Write only if the document is still at this revision_id, from an earlier result. Pass it
+    /// whenever you rely on indexes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required_revision_id: Option<String>,
+    /// Left out, the tab that has heading. With neither, append takes the first tab, and replace
+    /// needs there to be only one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tab_id: Option<String>,
+}
+
+fn default_write_markdown_input_mode() -> WriteMode {
+    capsmith::__private::default_from("\"append\"")
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct WriteMarkdownOutput {
+    pub document_id: String,
+    /// The document's revision as this call left it. Empty for an account that may not edit.
+    pub revision_id: String,
+    /// False for a preview, and when nothing differed.
+    pub written: bool,
+    /// How many blocks: paragraphs, headings, list items, tables and so on.
+    pub added: i64,
+    pub changed: i64,
+    pub removed: i64,
+    /// The first 20 of those blocks, each by its first words, such as "added: Next steps".
+    pub changes: Vec<String>,
+    /// What this removes that Markdown cannot bring back. Left out if nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lost: Option<Vec<String>>,
+    /// The tabs that this result does not cover. Left out if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_tabs: Option<Vec<TabName>>,
+    /// What Docs could not hold as written. Left out if nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<Vec<String>>,
+}
+
+/// append adds at the target's end. replace makes the target read as markdown, changing only
+/// the words that differ; it needs base.
+#[derive(Debug, Clone, PartialEq, Copy, Eq, serde::Serialize, serde::Deserialize)]
+pub enum WriteMode {
+    #[serde(rename = "append")]
+    Append,
+    #[serde(rename = "replace")]
+    Replace,
+}
+
+impl WriteMode {
+    /// The word as the schema spells it.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Append => "append",
+            Self::Replace => "replace",
+        }
+    }
+}
+
 const DECLARATION: &str = r##"{
   "auth": {
     "google": {
@@ -1682,6 +1902,220 @@ const DECLARATION: &str = r##"{
         "type": "object"
       },
       "prompt": "Creates a document with a title and no content, in the root of the user's Drive.\n\nFill it with `write_markdown`. Each call makes another document, so keep the `document_id` and do not call again to find it.\n"
+    },
+    {
+      "credentials": [
+        {
+          "audience": {"host":"docs.googleapis.com"},
+          "handle": "google_runtime_token",
+          "injection": {"name":"authorization","prefix":"Bearer ","type":"header"},
+          "required": true,
+          "scopes": ["https://www.googleapis.com/auth/documents.readonly"],
+          "vendor": "google"
+        }
+      ],
+      "default_permission": "ask",
+      "description": "Read a document, one tab or the section under one heading as Markdown, a page at a time. Returns the base that write_markdown needs to replace it.",
+      "effects": ["network","use_secret"],
+      "id": "google-docs.read_markdown",
+      "input_schema": {
+        "$defs": {
+          "AnyTab": {"description":"Cover only this tab. Left out, all tabs.","type":"string"},
+          "DocumentId": {
+            "description": "The document's id, or its whole URL. A URL's `tab` counts as tab_id.",
+            "type": "string"
+          }
+        },
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "additionalProperties": false,
+        "properties": {
+          "cursor": {
+            "description": "The next_cursor of the page before. Repeat that call's tab_id and heading.",
+            "type": "string"
+          },
+          "document_id": {"$ref":"#/$defs/DocumentId"},
+          "heading": {
+            "description": "Read only what lies under the heading with this text, up to the next of the same or a higher level. The heading itself is left out. \"#\u0023 Plan\" also tells the level.",
+            "type": "string"
+          },
+          "max_bytes": {
+            "default": 20000,
+            "description": "The most Markdown that one page holds.",
+            "minimum": 16,
+            "type": "integer"
+          },
+          "tab_id": {"$ref":"#/$defs/AnyTab"}
+        },
+        "required": ["document_id"],
+        "type": "object"
+      },
+      "name": "read_markdown",
+      "output_schema": {
+        "$defs": {
+          "OtherTabs": {
+            "description": "The tabs that this result does not cover. Left out if there are none.",
+            "items": {"$ref":"#/$defs/TabName"},
+            "type": "array"
+          },
+          "RevisionId": {
+            "description": "The document's revision as this call left it. Empty for an account that may not edit.",
+            "type": "string"
+          },
+          "TabName": {
+            "additionalProperties": false,
+            "properties": {"tab_id":{"type":"string"},"title":{"type":"string"}},
+            "required": ["tab_id","title"],
+            "type": "object"
+          }
+        },
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "additionalProperties": false,
+        "properties": {
+          "base": {
+            "description": "A digest of this page and those before it. To replace what was read, give write_markdown the last page's.",
+            "type": "string"
+          },
+          "document_id": {"type":"string"},
+          "headers_and_footers": {
+            "description": "On the first page, without heading: the text of page headers and footers. Edit it with apply_text_edits.",
+            "items": {"type":"string"},
+            "type": "array"
+          },
+          "markdown": {"type":"string"},
+          "next_cursor": {"description":"There is more: pass this as cursor.","type":"string"},
+          "other_tabs": {"$ref":"#/$defs/OtherTabs"},
+          "outline": {
+            "description": "On the first page of several: the headings of all of them, such as \"#\u0023 Plan\". Each can be given as heading.",
+            "items": {"type":"string"},
+            "type": "array"
+          },
+          "revision_id": {"$ref":"#/$defs/RevisionId"},
+          "title": {"type":"string"}
+        },
+        "required": ["document_id","revision_id","title","markdown","base"],
+        "type": "object"
+      },
+      "prompt": "Returns a document, one tab, or the section under one heading, as Markdown.\n\n- While the result has `next_cursor`, call again with it as `cursor`. The pages joined as they are make the whole.\n- For a long document, take a heading from the first page's `outline` and read only that section.\n- With several tabs, each starts with `<!-- tab ID: Title -->`. To edit one, read it with `tab_id`.\n- `[Name](mailto:... \"chip\")` is a chip. A `docs:` address is a date, an image, a page break or the like.\n  `<ins>` and `<del>` are someone's suggestions.\n- Colours, fonts, underlining, comments and empty paragraphs do not show. `write_markdown` leaves them as they are.\n\nTo edit, change the Markdown and give it to `write_markdown` with `mode: \"replace\"` and the last page's `base`.\n"
+    },
+    {
+      "credentials": [
+        {
+          "audience": {"host":"docs.googleapis.com"},
+          "handle": "google_runtime_token",
+          "injection": {"name":"authorization","prefix":"Bearer ","type":"header"},
+          "required": true,
+          "scopes": ["https://www.googleapis.com/auth/documents"],
+          "vendor": "google"
+        }
+      ],
+      "default_permission": "ask",
+      "description": "Append Markdown as real headings, lists, tables and styles, or replace a tab or a section with it, in one all-or-nothing write. Replace changes only the words that differ: read_markdown first, edit that, and send all of it with its base.",
+      "effects": ["network","use_secret","external_write"],
+      "id": "google-docs.write_markdown",
+      "input_schema": {
+        "$defs": {
+          "AllowLoss": {
+            "description": "Go ahead even if this removes a chip, an image, a footnote or someone's suggestion.",
+            "type": "boolean"
+          },
+          "DocumentId": {
+            "description": "The document's id, or its whole URL. A URL's `tab` counts as tab_id.",
+            "type": "string"
+          },
+          "RequiredRevisionId": {
+            "description": "Write only if the document is still at this revision_id, from an earlier result. Pass it whenever you rely on indexes.",
+            "type": "string"
+          }
+        },
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "additionalProperties": false,
+        "properties": {
+          "allow_loss": {"$ref":"#/$defs/AllowLoss"},
+          "base": {
+            "description": "From the last page of a read_markdown with the same tab_id and heading. The write is refused if the target has changed since.",
+            "type": "string"
+          },
+          "document_id": {"$ref":"#/$defs/DocumentId"},
+          "heading": {
+            "description": "The target is what lies under the heading with this text, up to the next of the same or a higher level; do not repeat the heading in markdown. Left out, the whole tab.",
+            "type": "string"
+          },
+          "markdown": {
+            "description": "CommonMark with GitHub's tables, strikethrough and task lists. To replace, give all that the target should hold, and copy chips, images, footnotes, <ins> and <del> as they were read.",
+            "type": "string"
+          },
+          "mode": {
+            "default": "append",
+            "description": "append adds at the target's end. replace makes the target read as markdown, changing only the words that differ; it needs base.",
+            "enum": ["append","replace"],
+            "title": "WriteMode",
+            "type": "string"
+          },
+          "preview": {"description":"Say what would change, and write nothing.","type":"boolean"},
+          "required_revision_id": {"$ref":"#/$defs/RequiredRevisionId"},
+          "tab_id": {
+            "description": "Left out, the tab that has heading. With neither, append takes the first tab, and replace needs there to be only one.",
+            "type": "string"
+          }
+        },
+        "required": ["document_id","markdown"],
+        "type": "object"
+      },
+      "name": "write_markdown",
+      "output_schema": {
+        "$defs": {
+          "OtherTabs": {
+            "description": "The tabs that this result does not cover. Left out if there are none.",
+            "items": {"$ref":"#/$defs/TabName"},
+            "type": "array"
+          },
+          "RevisionId": {
+            "description": "The document's revision as this call left it. Empty for an account that may not edit.",
+            "type": "string"
+          },
+          "TabName": {
+            "additionalProperties": false,
+            "properties": {"tab_id":{"type":"string"},"title":{"type":"string"}},
+            "required": ["tab_id","title"],
+            "type": "object"
+          }
+        },
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "additionalProperties": false,
+        "properties": {
+          "added": {
+            "description": "How many blocks: paragraphs, headings, list items, tables and so on.",
+            "type": "integer"
+          },
+          "changed": {"type":"integer"},
+          "changes": {
+            "description": "The first 20 of those blocks, each by its first words, such as \"added: Next steps\".",
+            "items": {"type":"string"},
+            "type": "array"
+          },
+          "document_id": {"type":"string"},
+          "lost": {
+            "description": "What this removes that Markdown cannot bring back. Left out if nothing.",
+            "items": {"type":"string"},
+            "type": "array"
+          },
+          "other_tabs": {"$ref":"#/$defs/OtherTabs"},
+          "removed": {"type":"integer"},
+          "revision_id": {"$ref":"#/$defs/RevisionId"},
+          "warnings": {
+            "description": "What Docs could not hold as written. Left out if nothing.",
+            "items": {"type":"string"},
+            "type": "array"
+          },
+          "written": {
+            "description": "False for a preview, and when nothing differed.",
+            "type": "boolean"
+          }
+        },
+        "required": ["document_id","revision_id","written","added","changed","removed","changes"],
+        "type": "object"
+      },
+      "prompt": "Writes Markdown as real headings, lists, tables, links and styles, in one all-or-nothing write.\n\nTo add, pass `markdown`, and `heading` if it belongs at the end of a section.\n\nTo change:\n1. Read the target with `read_markdown`. Prefer one section, by `heading`.\n2. Edit that Markdown. Keep chips, `docs:` addresses, footnotes, `<ins>` and `<del>` as they are, and in the same order.\n3. Pass all of it with `mode: \"replace\"`, the same `tab_id` and `heading`, and the last page's `base`.\n\nWhatever you leave out is removed. Only words that differ are touched, so comments and formatting on the rest survive.\n\n- `stale_base`: someone changed the target. Read it again and redo the edit.\n- `would_lose_content`: put back what the message names. Set `allow_loss` only if the user wants it gone.\n- Tell the user of any `warnings`. New footnotes, chips and HTML are written as text.\n"
     },
     {
       "credentials": [
