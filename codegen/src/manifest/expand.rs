@@ -1,10 +1,9 @@
 //! Writes out what convention supplies, giving the full form that IronClaw reads.
 
 use capsmith::declaration::Effect;
-use serde::Deserialize;
 use toml::{Table, Value, toml};
 
-use super::{Manifest, Node, V2, V3, credentials_key, tools_path};
+use super::{Manifest, Node, V2, V3, credentials_key, effects_of, tools_path};
 
 pub(super) const PROVIDER_API: &str = "ironclaw.capability_provider/v1";
 pub(super) const PROVIDER_SECTION: &str = "capability_provider.tools";
@@ -140,9 +139,7 @@ fn expand_tool(manifest: &Manifest, node: &Node, assets: &Assets) -> Table {
         paths.into_iter().filter_map(|(key, path)| Some((key.into(), path?.clone().into()))),
     );
 
-    let effects = node.get("effects").items();
-    let mut effects = effects.iter().filter_map(|e| Effect::deserialize(e.value()?.clone()).ok());
-    let writes = effects.any(Effect::writes);
+    let writes = effects_of(node).into_iter().any(Effect::writes);
     let expand_credential = |credential| {
         let mut credential = table_at(credential);
         if let Some(scopes) = credential.remove("read_only_scopes").filter(|_| !writes) {

@@ -8,6 +8,9 @@ mod rules;
 mod structure;
 mod vocabulary;
 
+use std::collections::HashSet;
+
+use capsmith::declaration::Effect;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
@@ -35,14 +38,7 @@ impl<'text> Manifest<'text> {
     pub fn check(file: &'text SourceFile, problems: &mut Problems) -> Option<Self> {
         let (table, mut errors) = DeTable::parse_recoverable(file.text());
         let root = toml::from_str(file.text()).map_err(|error| errors.push(error));
-        for error in &errors {
-            let place = file.place(error.span().unwrap_or_default());
-            problems.error(
-                place,
-                error.message(),
-                "this is TOML: text goes in straight double quotes",
-            );
-        }
+        syntax_errors(file, &errors, problems);
         let spans = Spanned::new(0..file.text().len(), DeValue::Table(table.into_inner()));
         let manifest = Self { file, root: root.ok()?, spans };
         structure::check(&manifest, problems);
@@ -84,6 +80,30 @@ impl<'text> Manifest<'text> {
             return own.items();
         }
         self.root().get("credentials").items()
+    }
+}
+
+/// Those of a tool's effects that are spelt right.
+fn effects_of(tool: &Node) -> Vec<Effect> {
+    let effects = tool.get("effects").items();
+    effects.iter().filter_map(|effect| effect.value()?.clone().try_into().ok()).collect()
+}
+
+/// Reports the first error on each line, since the rest of the line follows from it.
+fn syntax_errors(file: &SourceFile, errors: &[toml::de::Error], problems: &mut Problems) {
+    let mut lines = HashSet::new();
+    for error in errors {
+        let span = error.span().unwrap_or_default();
+        let (before, after) = file.text().split_at(file.text().floor_char_boundary(span.start));
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line = &file.text()[line_start..before.len() + after.find('\n').unwrap_or(after.len())];
+        let help = match line.chars().find(|c| !c.is_ascii()) {
+            Some(odd) => format!("is the character U+{:04X} on this line meant?", u32::from(odd)),
+            None => "a manifest is TOML, where text goes in double quotes".to_owned(),
+        };
+        if lines.insert(line_start) {
+            problems.error(file.place(span), error.message(), help);
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! Maps a full manifest, v2 or v3, onto the one [`Declaration`].
 
 use capsmith::Declaration;
-use capsmith::declaration::{Effect, Permission};
 use serde_json::{Value, json};
 
 use super::{FullForm, V2, tools_path};
@@ -36,15 +35,7 @@ impl FullForm {
         }
         package["tools"] = tools;
         package["lenient"] = (settings["lenient"] == true).into();
-
-        let mut declaration: Declaration = serde_json::from_value(package)?;
-        for tool in &mut declaration.tools {
-            let needs_approval = [Effect::Financial, Effect::ModifyApproval, Effect::ModifyBudget];
-            if needs_approval.into_iter().any(|effect| tool.has(effect)) {
-                tool.default_permission = tool.default_permission.max(Permission::Ask);
-            }
-        }
-        Ok(declaration)
+        serde_json::from_value(package)
     }
 }
 

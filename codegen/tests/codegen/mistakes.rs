@@ -20,7 +20,7 @@ fn a_right_package_has_no_problem() {
 /// `text to replace => replacement`, and on the next line how the only report starts.
 const MANIFEST_MISTAKES: &str = r#"
 name = "Notes" => name = “Notes”
-2: error: string values must be quoted
+2: error: string values must be quoted, expected literal string (is the character U+201C
 name = "Notes" => name = " "
 2: error: `name` is not valid (write some text)
 version = "1.0.0" => version = 1

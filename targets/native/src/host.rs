@@ -109,12 +109,10 @@ impl Host {
     }
 
     fn check_permission(&self, tool: &Tool, params: &str) -> Result<(), Failure> {
-        const ALWAYS_ASK: [Effect; 3] =
-            [Effect::Financial, Effect::ModifyApproval, Effect::ModifyBudget];
         let refuse = |code, why| Err(Failure::operation(code, format!("{} {why}", tool.id)));
         match (tool.default_permission, &self.settings().approver) {
             (Permission::Deny, _) => refuse("permission_denied", "is denied by its manifest"),
-            (Permission::Allow, _) if !ALWAYS_ASK.iter().any(|&effect| tool.has(effect)) => Ok(()),
+            (Permission::Allow, _) if !tool.effects.iter().any(|it| it.needs_approval()) => Ok(()),
             (_, Some(approve)) if approve(tool, params) => Ok(()),
             (_, Some(_)) => refuse("permission_denied", "was refused by the approver"),
             (_, None) => refuse("approval_required", "needs consent: give the host an approver"),

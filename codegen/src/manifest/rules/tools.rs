@@ -6,7 +6,7 @@ use capsmith::declaration::reserved;
 
 use super::unique;
 use crate::Problems;
-use crate::manifest::{Manifest, Node};
+use crate::manifest::{Manifest, Node, effects_of};
 use crate::problems::nearest;
 
 const DESCRIPTION_BYTES: usize = 4096;
@@ -104,9 +104,8 @@ fn effects(manifest: &Manifest, tool: &Node, problems: &mut Problems) {
         let help = "add `network_targets = [{ scheme = \"https\", host_pattern = \"...\" }]`";
         problems.error(effects.place(), "`network` needs a host to reach", help);
     }
-    let always_asks = ["financial", "modify_approval", "modify_budget"];
     let permission = tool.get("default_permission");
-    if let Some(effect) = always_asks.iter().find(|effect| effects.contains(effect))
+    if let Some(effect) = effects_of(tool).into_iter().find(|effect| effect.needs_approval())
         && permission.text() == "allow"
     {
         let message = format!("the effect `{effect}` needs an approval on every call");

@@ -124,6 +124,11 @@ pub enum Effect {
 }
 
 impl Effect {
+    /// Whether every call needs consent, whatever the tool's permission.
+    pub fn needs_approval(self) -> bool {
+        matches!(self, Self::Financial | Self::ModifyApproval | Self::ModifyBudget)
+    }
+
     /// Whether it changes something outside the tool.
     pub fn writes(self) -> bool {
         use Effect::{DispatchCapability, Network, ReadFilesystem, UseSecret};
@@ -131,8 +136,8 @@ impl Effect {
     }
 }
 
-/// Whether a call needs someone's consent. Ordered from most to least permissive.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// Whether a call needs someone's consent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Permission {
     Allow,
