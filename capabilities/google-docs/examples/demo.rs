@@ -27,7 +27,11 @@ impl Demo {
 
     /// Calls a tool on the document, and prints the call and what it cost.
     fn call(&self, tool: &str, mut params: Value) -> Result<Value, Failure> {
-        println!("  {tool} {params}");
+        let mut shown = params.clone();
+        if let Some(markdown) = shown.get_mut("markdown") {
+            *markdown = "...".into();
+        }
+        println!("  {tool} {shown}");
         params["document_id"] = self.document_id.as_str().into();
         self.google.clear_requests();
         let result = self.host.call_json(tool, &params.to_string());
@@ -35,22 +39,30 @@ impl Demo {
         println!("    reads: {}, writes applied: {}", totals.reads, totals.writes_applied);
         Ok(result?.parse().expect("a result is JSON"))
     }
+
+    /// Reads as Markdown, and prints it.
+    fn show(&self, params: Value) -> Result<Value, Failure> {
+        let read = self.call("read_markdown", params)?;
+        for line in read["markdown"].as_str().unwrap_or_default().lines() {
+            println!("    │ {line}");
+        }
+        Ok(read)
+    }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let demo = Demo::start();
     println!("A Docs emulator is serving a blank document at {}.", demo.google.url());
 
-    println!("\nWrite some text, and a filled table in one write:");
-    demo.call(
-        "insert_text",
-        json!({"text": "🚀 We ship on Friday.\nSupport starts on Friday too."}),
-    )?;
-    let rows = json!([["Task", "Status"], ["Release notes", "TBD"]]);
-    demo.call(
-        "create_table_with_data",
-        json!({"index": -1, "table_data": rows, "bold_header": true}),
-    )?;
+    println!("\nWrite launch-plan.md as real headings, lists and a table, then read it back:");
+    demo.call("write_markdown", json!({"markdown": include_str!("launch-plan.md")}))?;
+    demo.show(json!({}))?;
+
+    println!("\nRead one section, change a word, and write it back. Only that word is touched:");
+    let status = demo.show(json!({"heading": "Status"}))?;
+    let markdown = status["markdown"].as_str().unwrap_or_default().replace("TBD", "Drafted");
+    let replace = json!({"mode": "replace", "heading": "Status", "base": status["base"], "markdown": markdown});
+    println!("    {}", demo.call("write_markdown", replace)?["changes"]);
 
     println!("\nAn edit that could mean two places is refused, and says where they are:");
     let vague =
@@ -58,20 +70,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("    {}", vague.err().ok_or("the ambiguous edit went through")?);
 
     println!("\nA colleague types between our read and our write. Both edits survive:");
-    let requests =
-        json!([{"insertText": {"location": {"index": 1}, "text": "Reviewed by legal.\n"}}]);
+    let requests = json!([{"insertText": {"location": {"index": 1}, "text": "Final: "}}]);
     demo.google.inject(Fault::ConcurrentEdit { requests });
-    let edits = json!([{"find": "ship on Friday", "replace": "ship on Monday"}, {"find": "TBD", "replace": "Done"}]);
+    let edits = json!([{"find": "ship on Friday", "replace": "ship on Monday"}]);
     println!(
         "    verified: {}",
         demo.call("apply_text_edits", json!({"edits": edits}))?["verified"]
     );
 
     println!("\nThe document now:");
-    let read = demo.call("read_content", json!({}))?;
-    println!();
-    for line in read["content"].as_str().unwrap_or_default().trim_end().lines() {
-        println!("    | {line}");
-    }
+    demo.show(json!({}))?;
     Ok(())
 }

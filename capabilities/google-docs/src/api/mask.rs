@@ -48,7 +48,8 @@ impl Detail {
                 ",suggestedTextStyleChanges,\
                  textStyle(link,bold,italic,underline,strikethrough,weightedFontFamily(fontFamily))",
                 ",bullet(listId,nestingLevel),paragraphStyle(namedStyleType,headingId,alignment,\
-                 indentStart,spaceBelow,borderLeft(width),borderBottom(width),shading)",
+                 indentStart,spaceBelow,borderLeft(width),borderBottom(width),shading),\
+                 suggestedParagraphStyleChanges,suggestedBulletChanges",
             ),
         };
         let block = format!(

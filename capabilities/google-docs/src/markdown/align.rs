@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::text::Text;
+use super::text::{Text, joins_words};
+use crate::digest::Digest;
 
 /// The place of one thing in the old sequence and in the new.
 pub type Pair = (usize, usize);
@@ -81,18 +82,39 @@ pub fn refine(
 pub struct Sketch([u64; 8]);
 
 impl Sketch {
-    pub fn of<'a>(texts: impl IntoIterator<Item = &'a Text>) -> Self {
-        let mut sketch = Self::default();
-        let mut add = |key: Key| sketch.0[(key.hash >> 6 & 7) as usize] |= 1 << (key.hash & 63);
+    /// More words than this would set nearly every bit.
+    const WORDS: usize = 400;
+
+    pub fn of(texts: &mut dyn Iterator<Item = &Text>) -> Self {
+        let (mut sketch, mut room) = (Self::default(), Self::WORDS);
         for text in texts {
-            let words = text.as_str().split(|c: char| !c.is_alphanumeric());
-            words.filter(|word| !word.is_empty()).for_each(|word| add(Key::new(word, false)));
+            for word in words(text.as_str()).take(room) {
+                let mut digest = Digest::default();
+                digest.add(word.as_bytes());
+                sketch.add(digest.0);
+                room -= 1;
+            }
             for object in text.runs().filter_map(|(_, style)| style.object.as_ref()) {
                 // An object counts as many words, to keep it with its paragraph.
-                (0..16u8).for_each(|salt| add(Key::new((salt, object), false)));
+                (0..16u8).for_each(|salt| sketch.add(Key::new((salt, object), false).hash));
             }
         }
         sketch
+    }
+
+    fn add(&mut self, hash: u64) {
+        let bit = (hash ^ hash >> 32) as usize % 512;
+        self.0[bit / 64] |= 1 << (bit % 64);
+    }
+
+    /// Takes in `more`, if that makes it clearly more like `other`.
+    pub fn absorbs(&mut self, more: &Self, other: &Self) -> bool {
+        let both = Self(std::array::from_fn(|at| self.0[at] | more.0[at]));
+        let is_closer = both.likeness(other) > self.likeness(other) + 2;
+        if is_closer {
+            *self = both;
+        }
+        is_closer
     }
 
     /// The share of their words that both have, in percent.
@@ -102,6 +124,12 @@ impl Sketch {
         });
         (100 * both).checked_div(either).unwrap_or(100)
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let pieces = text.split_inclusive(|c| !joins_words(c));
+    let words = pieces.map(|piece| piece.trim_end_matches(|c: char| !c.is_alphanumeric()));
+    words.filter(|word| !word.is_empty())
 }
 
 /// The pairs, in order, whose `likeness` is greatest overall. `None` forbids a pair.

@@ -83,6 +83,12 @@ impl Object {
     }
 }
 
+/// Scripts that put no spaces between words are compared a character at a time.
+pub fn joins_words(character: char) -> bool {
+    character.is_alphanumeric()
+        && !matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{20000}'..)
+}
+
 /// Whether Google could fetch an image from `url`.
 pub fn is_on_the_web(url: &str) -> bool {
     url.len() <= 2000 && (url.starts_with("https://") || url.starts_with("http://"))

@@ -58,6 +58,8 @@ pub struct Paragraph<'a> {
     pub border_left: bool,
     pub border_bottom: bool,
     pub shaded: bool,
+    /// Whether someone has suggested another style or bullet for it.
+    pub has_suggested_style: bool,
     pub bullet: Option<Bullet<'a>>,
     /// The ids of the objects that float beside it.
     pub floating: Vec<Text<'a>>,

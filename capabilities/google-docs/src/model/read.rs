@@ -173,6 +173,8 @@ fields!(Paragraph<'a>, |paragraph, map| {
     "borderLeft" => paragraph.border_left = read::<Length, M>(map)?.0 > 0.0,
     "borderBottom" => paragraph.border_bottom = read::<Length, M>(map)?.0 > 0.0,
     "backgroundColor" => paragraph.shaded = read::<AnyKey, M>(map)?.0,
+    "suggestedParagraphStyleChanges" | "suggestedBulletChanges" =>
+        paragraph.has_suggested_style |= read::<AnyKey, M>(map)?.0,
     "bullet" => paragraph.bullet = Some(read(map)?),
     "positionedObjectIds" => paragraph.floating = map.next_value()?,
 });

@@ -25,14 +25,24 @@ impl<'v, 'd> Body<'v, 'd> {
     /// Only the units `editable` may change.
     pub fn new(view: &'v View<'d>, editable: Range<usize>) -> Self {
         let mut is_shared = vec![false; view.tab.body.blocks.len()];
-        let outside = view.units[..editable.start].iter().chain(&view.units[editable.end..]);
-        outside.filter_map(|unit| unit.bullet).for_each(|bullet| is_shared[bullet.list] = true);
+        for (place, unit) in view.units.iter().enumerate() {
+            if let Some(bullet) = unit.bullet {
+                is_shared[bullet.list] |=
+                    !editable.contains(&place) || unit.heading_level().is_some();
+            }
+        }
         let batch = Batch::new(view, &view.tab.body);
         Self { batch, units: &view.units, lines: Vec::new(), is_shared }
     }
 
     pub fn finish(mut self) -> Batch<'v, 'd> {
-        lists::bullet(&mut self.batch, &mut self.lines, self.is_shared.len());
+        let is_renumbered = |line: &Line| line.number != line.old_number;
+        let lacks_bullet = |line: &Line| line.shape.list().is_some() && line.bullet.is_none();
+        if self.batch.size() > 0
+            || self.lines.iter().any(|it| is_renumbered(it) || lacks_bullet(it))
+        {
+            lists::bullet(&mut self.batch, &mut self.lines, self.is_shared.len());
+        }
         self.batch
     }
 
@@ -54,7 +64,7 @@ impl<'v, 'd> Body<'v, 'd> {
             (_, Content::Text(text)) => {
                 let body = &self.batch.view.tab.body.blocks;
                 let which = unit.first..unit.first + unit.lines().len();
-                words::edit(&mut self.batch, body, which, old.role == Role::Code, text)?;
+                words::edit(&mut self.batch, body, which, unit.reading(), text)?;
             }
             (_, Content::Table(_)) => unreachable!("a table is paired only with a table"),
         }

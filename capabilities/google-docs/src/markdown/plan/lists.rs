@@ -33,7 +33,7 @@ pub fn bullet(batch: &mut Batch, lines: &mut [Line], unused_list: usize) {
     let next = successors(lines);
     let mut is_successor = vec![false; lines.len()];
     next.iter().flatten().for_each(|&line| is_successor[line] = true);
-    let counting = vec![0; unused_list];
+    let counting = vec![[0; LIST_LEVELS]; unused_list];
     let mut lists = Lists { batch, lines, counting, levels: [0; LIST_LEVELS] };
     for (line, is_successor) in is_successor.into_iter().enumerate() {
         let Some(list) = lists.lines[line].shape.list() else { continue };
@@ -67,8 +67,8 @@ fn successors(lines: &[Line]) -> Vec<Option<usize>> {
 struct Lists<'b, 'v, 'd> {
     batch: &'b mut Batch<'v, 'd>,
     lines: &'b mut [Line],
-    /// For each list, a bit for each level whose count has begun.
-    counting: Vec<u16>,
+    /// For each list, how many items each level has had so far.
+    counting: Vec<[u32; LIST_LEVELS]>,
     /// The level in Docs of the last item at each depth.
     levels: [usize; LIST_LEVELS],
 }
@@ -79,7 +79,8 @@ impl Lists<'_, '_, '_> {
         else {
             return;
         };
-        self.counting[list] = self.counting[list] & ((1 << level) - 1) | 1 << level;
+        self.counting[list][level] += 1;
+        self.counting[list][level + 1..].fill(0);
         self.levels[usize::from(shape.depth)] = level;
     }
 
@@ -88,14 +89,15 @@ impl Lists<'_, '_, '_> {
         let lines = &*self.lines;
         let (first, last) = (&lines[items[0]], items[items.len() - 1]);
         let list_of = |line: &Line| line.bullet.map(|bullet| bullet.list);
+        let count = |line: &Line| line.bullet.map(|at| self.counting[at.list][at.level] + 1);
         let counts_on = |pair: &[usize]| {
             let (before, line) = (&lines[pair[0]], &lines[pair[1]]);
-            let did = before.old_number > 0 && before.old_number + 1 == line.old_number;
-            line.bullet.is_some() && (did || list_of(before) == list_of(line))
+            // Another list's item may have the right number, by chance or by its start number.
+            let is_right =
+                line.number == line.old_number && (line.pinned || count(line) == Some(line.number));
+            line.bullet.is_some() && (is_right || list_of(before) == list_of(line))
         };
-        let starts_right = first.bullet.is_some_and(|Membership { list, level, .. }| {
-            first.number != 1 || self.counting[list] >> level & 1 == 0
-        });
+        let starts_right = count(first).is_some_and(|count| first.number != 1 || count == 1);
         let is_whole = starts_right && items.windows(2).all(counts_on);
         let can_start = first.number == 1 || first.bullet.is_none();
         let can_remake = can_start && !lines[items[0]..=last].iter().any(|line| line.pinned);
@@ -157,7 +159,7 @@ impl Lists<'_, '_, '_> {
         }
 
         let list = self.counting.len();
-        self.counting.push(0);
+        self.counting.push([0; LIST_LEVELS]);
         let mut item_end = start;
         for line in lines.iter_mut().filter(|line| line.shape.list().is_some()) {
             clear(batch, item_end..line.indexes.start);

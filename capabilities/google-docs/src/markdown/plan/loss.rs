@@ -28,6 +28,9 @@ impl<'d> Irreplaceables<'d> {
             match &block.kind {
                 BlockKind::Paragraph(paragraph) => {
                     paragraph.inlines.iter().for_each(|inline| found.inline(tab, inline));
+                    if paragraph.has_suggested_style {
+                        found.add(block.end - 1..block.end, SUGGESTION, "");
+                    }
                     if !paragraph.floating.is_empty() {
                         found.add(block.end - 1..block.end, "a floating image", "");
                     }

@@ -5,23 +5,26 @@ mod body;
 mod fresh;
 mod lists;
 mod loss;
+mod matching;
 mod report;
 mod table;
 mod typing;
 mod words;
 
+use std::borrow::Cow;
+
 use capsmith::Failure;
 
-use super::align::{self, Key, Pair, Sketch};
-use super::block::{Block, Content, Role};
+use super::align::Key;
+use super::block::{Block, Content};
 use super::page::Base;
 use super::parse::Parsed;
-use super::text::Text;
-use super::view::{Unit, View};
+use super::text::{Style, Text};
+use super::view::{Reading, Unit, View};
 use crate::api::Request;
-use crate::model::BlockKind;
 use batch::Batch;
 use body::Body;
+use matching::{Match, key};
 use report::Report;
 
 /// Adds `new` at the end of the target.
@@ -78,7 +81,13 @@ pub fn replace(view: &View, keys: &[Key], new: &Parsed) -> Result<(Vec<Request>,
     for (place, definition) in definitions.iter().enumerate() {
         let Some((definition, segment)) = definition.zip(view.footnote(place)) else { continue };
         let mut batch = Batch::new(view, segment);
-        words::edit(&mut batch, &segment.blocks, 0..segment.blocks.len(), false, &definition.text)?;
+        words::edit(
+            &mut batch,
+            &segment.blocks,
+            0..segment.blocks.len(),
+            Reading::Lines,
+            &definition.text,
+        )?;
         if batch.size() > 0 {
             report.change(&new.blocks[definition.block]);
             requests.extend(batch.into_requests(&mut report));
@@ -93,61 +102,45 @@ fn replace_body<'v, 'd>(
     new: &[&Block],
     report: &mut Report,
 ) -> Result<Batch<'v, 'd>, Failure> {
-    let places: Vec<_> = view.target.clone().filter(|&at| view.units[at].shape.is_some()).collect();
+    let places: Vec<_> =
+        view.target.clone().filter(|&unit| view.units[unit].shape.is_some()).collect();
     let old: Vec<_> = view.shown().collect();
-    let new_keys: Vec<_> = new.iter().map(|block| key(block)).collect();
-    let lengths = (old.len(), new.len());
-    let pairs = align::refine(&align::equal(old_keys, &new_keys), lengths, &mut |olds, news| {
-        alike(view, &old[olds], &new[news])
-    });
-
     let mut body = Body::new(view, view.target.clone());
-    let mut gap_start = view.target.start;
-    for (olds, news, pair) in align::gaps(&pairs, lengths) {
-        old[olds].iter().for_each(|unit| report.remove(&view.block(unit)));
-        new[news.clone()].iter().for_each(|block| report.add(block));
-        let gap_end = pair.map_or(view.target.end, |(o, _)| places[o]);
-        body.replace(gap_start..gap_end, &new[news], pair.map(|(_, n)| new[n]));
-        gap_start = gap_end + 1;
-        match pair {
-            Some((o, n)) if old_keys[o] == new_keys[n] => body.keep(old[o], new[n].number),
-            Some((o, n)) => {
-                let before = body.batch.size();
-                body.change(old[o], new[n])?;
-                if body.batch.size() > before || old[o].shape != Some(new[n].shape) {
-                    report.change(new[n]);
-                }
-            }
-            None => {}
+    let (mut done, mut gap_start) = ((0, 0), view.target.start);
+    for found in matching::matches(view, &old, old_keys, new).into_iter().map(Some).chain([None]) {
+        let next = found.as_ref().map(|found| (found.olds.start, found.news.start));
+        let (o, n) = next.unwrap_or((old.len(), new.len()));
+        old[done.0..o].iter().for_each(|unit| report.remove(&view.block(unit)));
+        new[done.1..n].iter().for_each(|block| report.add(block));
+        let gap_end = places.get(o).copied().unwrap_or(view.target.end);
+        body.replace(gap_start..gap_end, &new[done.1..n], new.get(n).copied());
+
+        let Some(Match { olds, news, is_equal }) = found else { break };
+        (done, gap_start) = ((olds.end, news.end), gap_end + olds.len());
+        if is_equal {
+            body.keep(old[o], new[n].number);
+            continue;
+        }
+        let before = body.batch.size();
+        let blocks = &view.tab.body.blocks[old[o].first..old[olds.end - 1].end()];
+        body.change(&Unit { blocks, ..*old[o] }, &joined(&new[news.clone()]))?;
+        if body.batch.size() > before || old[o].shape != Some(new[n].shape) {
+            new[news].iter().for_each(|block| report.change(block));
         }
     }
     Ok(body.finish())
 }
 
-fn key(block: &Block) -> Key {
-    Key::new((block.shape, &block.content), block.texts().any(Text::is_precious))
-}
-
-/// The old blocks that are better changed into new ones than removed.
-fn alike(view: &View, old: &[&Unit], new: &[&Block]) -> Vec<Pair> {
-    /// Blocks of different shapes are one block if they share this much of their words, in percent.
-    const RESHAPED: u32 = 40;
-    let sketch = |block: &Block| Sketch::of(block.texts().take(64));
-    let old_sketches: Vec<_> = old.iter().map(|unit| sketch(&view.block(unit))).collect();
-    let new_sketches: Vec<_> = new.iter().map(|block| sketch(block)).collect();
-    let is_prose = |role| matches!(role, Role::Paragraph | Role::Heading(_) | Role::Item(_));
-    let mut pairs = align::similar((old.len(), new.len()), &|o, n| {
-        let (have, want) = (old[o].shape?, new[n].shape);
-        let is_editable = have.role == Role::Table || old[o].paragraph().is_some();
-        let likeness = is_editable.then(|| old_sketches[o].likeness(&new_sketches[n]))?;
-        let can_reshape = is_prose(have.role) && is_prose(want.role)
-            || have.role == Role::Code && want.role == Role::Code && old[o].blocks.len() == 1;
-        (have == want && have.role != Role::Rule || can_reshape && likeness >= RESHAPED)
-            .then_some(likeness)
-    });
-    pairs.retain(|&(o, n)| match (&old[o].blocks[0].kind, &new[n].content) {
-        (BlockKind::Table(old), Content::Table(new)) => table::can_edit(old, &view.table(old), new),
-        _ => true,
-    });
-    pairs
+/// One block, or several paragraphs as one text with a newline between them.
+fn joined<'b>(blocks: &[&'b Block]) -> Cow<'b, Block> {
+    let mut joined = Cow::Borrowed(blocks[0]);
+    for block in &blocks[1..] {
+        let joined = joined.to_mut();
+        joined.notices.extend(block.notices);
+        if let Content::Text(text) = &mut joined.content {
+            text.push("\n", &Style::default());
+            block.texts().flat_map(Text::runs).for_each(|(run, style)| text.push(run, style));
+        }
+    }
+    joined
 }

@@ -11,6 +11,7 @@ use crate::markdown::align::{self, Key, Pair, Sketch};
 use crate::markdown::block::Table;
 use crate::markdown::look;
 use crate::markdown::text::Text;
+use crate::markdown::view::Reading;
 use crate::model::{self, Block};
 
 /// Whether `table`, which reads as `old`, can become `new` without being made anew. A rigid one
@@ -74,7 +75,7 @@ pub fn edit<'d>(
             at = match old_row.zip(old_column).map(|(row, column)| &table.rows[row].cells[column]) {
                 Some(cell) => {
                     batch.moved(cell.start, at);
-                    words::edit(batch, &cell.blocks, 0..cell.blocks.len(), false, text)?;
+                    words::edit(batch, &cell.blocks, 0..cell.blocks.len(), Reading::Lines, text)?;
                     batch.now(cell.end)
                 }
                 None => fill_cell(batch, text_start, text),
@@ -119,8 +120,7 @@ fn pair(old: &[Vec<&Text>], new: &[Vec<&Text>]) -> Vec<Pair> {
             .collect()
     };
     let sketches = |lines: &[Vec<&Text>]| -> Vec<Sketch> {
-        // The top of a long column tells it from the others; all of it would fill the sketch.
-        lines.iter().map(|line| Sketch::of(line.iter().copied().take(32))).collect()
+        lines.iter().map(|line| Sketch::of(&mut line.iter().copied())).collect()
     };
     align::refine(
         &align::equal(&keys(old), &keys(new)),

@@ -11,8 +11,8 @@ use crate::edit::{Passage, wording};
 use crate::markdown::align::{self, Key};
 use crate::markdown::look::Difference;
 use crate::markdown::notice::Notice;
-use crate::markdown::text::{LINE_BREAK, Marks, OBJECT, Object, Style, Text};
-use crate::markdown::view::{Measure, Source};
+use crate::markdown::text::{LINE_BREAK, Marks, OBJECT, Object, Style, Text, joins_words};
+use crate::markdown::view::{Measure, Reading, Source};
 use crate::model::Block;
 
 /// Makes the paragraphs `siblings[which]` read as `new`.
@@ -20,11 +20,11 @@ pub fn edit<'d>(
     batch: &mut Batch<'_, 'd>,
     siblings: &'d [Block<'d>],
     which: Range<usize>,
-    code: bool,
+    reading: Reading,
     new: &Text,
 ) -> Result<(), Failure> {
     let blocks = &siblings[which.clone()];
-    let old = batch.view.source(blocks, code);
+    let old = batch.view.source(blocks, reading);
     if old.text == *new {
         return Ok(());
     }
@@ -40,7 +40,7 @@ pub fn edit<'d>(
         cursor.restyle(batch, done.0..olds.start, new, done.1);
         done = (olds.end, news.end);
         let (bytes, mut characters) = cursor.replace(batch, olds, new.runs_in(news));
-        if code && blocks.len() > 1 {
+        if reading == Reading::Code && blocks.len() > 1 {
             characters = characters.replace(LINE_BREAK, "\n");
         }
         replacements.push((bytes, characters));
@@ -123,12 +123,14 @@ impl Cursor<'_> {
 
     /// The style that text put in place of `bytes` comes out with, and which parts of it may not.
     fn inherited(&self, bytes: &Range<usize>) -> (Style, Difference) {
+        // Beside these, new text takes its style from the other side.
+        const NO_STYLE: [char; 3] = ['\n', LINE_BREAK, OBJECT];
         let actual = &self.old.actual;
         let (mut start, mut end) = (self.old.margin + bytes.start, self.old.margin + bytes.end);
         let before = &actual.as_str()[..start];
-        if bytes.is_empty() || actual.as_str()[start..].starts_with([LINE_BREAK, OBJECT]) {
+        if bytes.is_empty() || actual.as_str()[start..].starts_with(NO_STYLE) {
             start = before.floor_char_boundary(start.saturating_sub(1));
-            if before.is_empty() || before.ends_with([LINE_BREAK, OBJECT]) {
+            if before.is_empty() || before.ends_with(NO_STYLE) {
                 end = actual.as_str().ceil_char_boundary(end + 1);
             }
         }
@@ -202,10 +204,4 @@ fn tokens(text: &Text, bytes: Range<usize>) -> (Vec<usize>, Vec<Key>) {
     };
     let keys = starts.windows(2).map(key).collect();
     (starts, keys)
-}
-
-/// Scripts that put no spaces between words are compared a character at a time.
-fn joins_words(character: char) -> bool {
-    character.is_alphanumeric()
-        && !matches!(character, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}' | '\u{20000}'..)
 }

@@ -16,7 +16,7 @@ use super::text::{Marks, Object, Text};
 use crate::api::Scope;
 use crate::model::{self, BlockKind, InlineKind, Segment, SegmentKind, Tab, walk};
 use heading::Heading;
-pub use source::{Measure, Source};
+pub use source::{Measure, Reading, Source};
 pub use units::{Membership, Unit, starts_with};
 
 pub struct View<'d> {
@@ -105,7 +105,7 @@ impl<'d> View<'d> {
     pub fn headings(&self) -> impl Iterator<Item = Heading> {
         self.target.clone().filter_map(|unit| {
             let level = self.units[unit].heading_level()?;
-            let words = self.source(self.units[unit].blocks, false).text.words();
+            let words = self.source(self.units[unit].blocks, Reading::Lines).text.words();
             Some(Heading { unit, level, words: source::label(&words) })
         })
     }
@@ -128,7 +128,7 @@ impl<'d> View<'d> {
             BlockKind::SectionBreak => alone("section-break", "section break"),
             BlockKind::Paragraph(_) if shape.role == Role::Rule => Content::Text(Text::default()),
             BlockKind::Paragraph(_) => {
-                Content::Text(self.source(unit.lines(), shape.role == Role::Code).text)
+                Content::Text(self.source(unit.lines(), unit.reading()).text)
             }
         };
         Block { number: unit.number, ..Block::new(shape, content) }
@@ -141,7 +141,7 @@ impl<'d> View<'d> {
             Some(look::alignment(cell.blocks.first()?.paragraph()?))
         };
         let row = |row: &model::Row| {
-            let text = |cell: &model::Cell| self.source(&cell.blocks, false).text;
+            let text = |cell: &model::Cell| self.source(&cell.blocks, Reading::Lines).text;
             (0..width).map(|column| row.cells.get(column).map(text).unwrap_or_default()).collect()
         };
         Table {
@@ -162,7 +162,7 @@ impl<'d> View<'d> {
             let piece = renderer.block(&block);
             for id in footnote_ids(unit) {
                 let blocks = self.footnote_by_id(id).map_or(&[][..], |footnote| &footnote.blocks);
-                renderer.footnote(&self.label(id), &self.source(blocks, false).text);
+                renderer.footnote(&self.label(id), &self.source(blocks, Reading::Lines).text);
             }
             piece
         })

@@ -24,6 +24,17 @@ impl Measure {
     }
 }
 
+/// How several paragraphs make one text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// With a newline between them.
+    Paragraphs,
+    /// As lines, which is all that a cell or a footnote can have in Markdown.
+    Lines,
+    /// As lines, with every space and no style.
+    Code,
+}
+
 #[derive(Default)]
 pub struct Source {
     /// What Markdown shows.
@@ -38,13 +49,15 @@ pub struct Source {
 }
 
 impl View<'_> {
-    /// Paragraphs that follow each other, as lines of one text. `code` is taken as it is, unstyled.
-    pub fn source(&self, blocks: &[Block], code: bool) -> Source {
+    /// Paragraphs that follow each other, as one text.
+    pub fn source(&self, blocks: &[Block], reading: Reading) -> Source {
+        let code = reading == Reading::Code;
+        let between = if reading == Reading::Paragraphs { '\n' } else { LINE_BREAK };
         let mut source = Source::default();
         source.start.indexes = blocks.first().map_or(0, |block| block.start);
         for (place, block) in blocks.iter().enumerate() {
             if place > 0 {
-                source.actual.push(LINE_BREAK.encode_utf8(&mut [0; 4]), &Style::default());
+                source.actual.push(between.encode_utf8(&mut [0; 4]), &Style::default());
             }
             let Some(paragraph) = block.paragraph() else {
                 let mut words = String::new();

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::Reading;
 use crate::api::storable;
 use crate::markdown::block::{LIST_LEVELS, List, Nesting, Role, Shape};
 use crate::markdown::look;
@@ -33,6 +34,16 @@ impl<'d> Unit<'d> {
         self.blocks[0].start..self.blocks[self.blocks.len() - 1].end
     }
 
+    /// Where the block after it is in the body.
+    pub fn end(&self) -> usize {
+        self.first + self.blocks.len()
+    }
+
+    pub fn reading(&self) -> Reading {
+        let is_code = self.shape.is_some_and(|shape| shape.role == Role::Code);
+        if is_code { Reading::Code } else { Reading::Paragraphs }
+    }
+
     pub fn paragraph(&self) -> Option<&'d Paragraph<'d>> {
         self.blocks[0].paragraph()
     }
@@ -47,7 +58,7 @@ impl<'d> Unit<'d> {
     /// The blocks that hold its text: all but the closing edge of a code block made in Docs.
     pub fn lines(&self) -> &'d [Block<'d>] {
         match self.blocks {
-            [lines @ .., last] if !lines.is_empty() && is_edge(last) => lines,
+            [lines @ .., last] if self.reading() == Reading::Code && is_edge(last) => lines,
             all => all,
         }
     }

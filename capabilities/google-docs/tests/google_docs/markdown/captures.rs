@@ -75,7 +75,8 @@ fn a_block_can_be_put_in_anywhere_and_taken_out_again() {
         let result = doc.replace(&wanted);
         assert_eq!((&result["changed"], &result["removed"]), (&json!(0), &json!(0)), "{name}");
         assert_eq!(doc.markdown().matches("NEW\n").count(), wanted.matches("NEW\n").count());
-        doc.replace(&read);
+        // A paragraph that was split off a suggested one has a copy of the suggestion.
+        doc.replace_with(&read, json!({"allow_loss": true})).unwrap();
         assert_eq!(doc.markdown(), read, "{name}");
     });
 }

@@ -66,6 +66,12 @@ fn lists_split_merge_and_nest_without_retyping() {
 }
 
 #[test]
+fn an_item_that_moves_to_another_count_is_renumbered_with_it() {
+    let doc = Doc::written("1. a\n\nb\n\n1. c\n2. d");
+    doc.edit("\nb\n\n1. c", "\n   b\n\n   1. c");
+}
+
+#[test]
 fn new_items_join_a_list_with_markers_of_its_own() {
     let doc = lettered("a\n\tb\nc");
     let list = bullets(&doc)[0].0.clone();

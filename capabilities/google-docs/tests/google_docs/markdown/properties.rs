@@ -75,6 +75,8 @@ proptest! {
     #[test]
     fn writing_then_reading_keeps_the_structure(parts in vec(part(), 0..10)) {
         let written = markdown(&parts);
+        // That text is how a ticked task is kept.
+        prop_assume!(!written.contains("[ ] \\[x\\] "));
         let doc = Doc::written(&written);
         let read = doc.markdown();
         prop_assert_eq!(structure(&read), structure(&written), "\n{}\n=====\n{}", written, read);

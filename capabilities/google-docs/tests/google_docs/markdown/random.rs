@@ -105,6 +105,8 @@ pub fn markdown(parts: &[Part]) -> String {
 pub enum Change {
     Insert(Part),
     Remove,
+    /// The first two paragraphs in a row become one, or else the first paragraph becomes two.
+    Regroup,
     Move(Index),
     /// The same words in another kind of block.
     Reshape(Part),
@@ -116,6 +118,7 @@ pub fn change() -> impl Strategy<Value = (Index, Change)> {
     let change = prop_oneof![
         part().prop_map(Change::Insert),
         Just(Change::Remove),
+        Just(Change::Regroup),
         any::<Index>().prop_map(Change::Move),
         part().prop_map(Change::Reshape),
         (line(), any::<Index>()).prop_map(|(line, at)| Change::Reword(line, at)),
@@ -129,6 +132,7 @@ pub fn apply(parts: &mut Vec<Part>, (at, change): (Index, Change)) {
         Change::Insert(part) => parts.insert(at.index(parts.len() + 1), part),
         _ if parts.is_empty() => {}
         Change::Remove => _ = parts.remove(place),
+        Change::Regroup => regroup(parts),
         Change::Move(to) => {
             let part = parts.remove(place);
             parts.insert(to.index(parts.len() + 1), part);
@@ -163,6 +167,19 @@ pub fn apply(parts: &mut Vec<Part>, (at, change): (Index, Change)) {
                 }
             }
         },
+    }
+}
+
+fn regroup(parts: &mut Vec<Part>) {
+    let Some(at) = parts.iter().position(|part| matches!(part, Part::Paragraph(..))) else {
+        return;
+    };
+    let Part::Paragraph(depth, line) = parts[at].clone() else { return };
+    if let Some(Part::Paragraph(_, next)) = parts.get(at + 1) {
+        let merged = Part::Paragraph(depth, format!("{line} {next}"));
+        parts.splice(at..at + 2, [merged]);
+    } else if let Some((first, second)) = line.rsplit_once(' ') {
+        parts.splice(at..=at, [first, second].map(|half| Part::Paragraph(depth, half.into())));
     }
 }
 

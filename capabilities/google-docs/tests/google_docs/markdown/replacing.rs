@@ -42,6 +42,22 @@ fn a_change_of_style_or_of_kind_retypes_nothing() {
 }
 
 #[test]
+fn paragraphs_split_and_merge_without_retyping() {
+    let chip = "[Ann](mailto:ann@example.com \"chip\")";
+    let words = vec![red("One two three. Four five six. Seven by "), person(), plain("\n")];
+    let doc = Doc::of(vec![line("Start"), paragraph(words), line("End")]);
+    for wanted in [
+        format!("Start\n\nOne two three.\n\nFour five six.\n\nSeven by {chip}\n\n- new\n\nEnd\n"),
+        format!("Start\n\nOne two three. Four five six.<br>Seven by {chip}\n"),
+    ] {
+        doc.replace(&wanted);
+        assert_eq!(doc.markdown(), wanted);
+        let still_red = doc.text_with("foregroundColor");
+        assert_eq!(still_red.split_whitespace().count(), 8, "{still_red}");
+    }
+}
+
+#[test]
 fn a_renamed_heading_keeps_its_id() {
     let doc = Doc::of(vec![heading("Scope"), line("a")]);
     doc.edit("# Scope", "new\n\n# 3\\. Range");
@@ -102,7 +118,11 @@ fn what_markdown_cannot_bring_back_goes_only_with_allow_loss() {
     let mut merged = table(&[&["a", ""]]);
     merged["table"]["tableRows"][0]["tableCells"][0]["tableCellStyle"] = json!({"columnSpan": 2});
     let inline = |element| paragraph(vec![plain("end "), element, plain("\n")]);
+    let mut restyled = line("Not yet a heading");
+    restyled["paragraph"]["suggestedParagraphStyleChanges"] = json!({"suggest.1": {}});
+    let restyled = table_of(vec![vec![vec![restyled]]]);
     for (block, what) in [
+        (restyled, "a suggestion"),
         (inline(person()), "a chip \"Ann\""),
         (inline(suggested("maybe", "suggestedInsertionIds")), "a suggestion \"maybe\""),
         (inline(json!({"pageBreak": {}})), "a page or column break"),

@@ -75,7 +75,9 @@ fn nothing_is_inherited_from_a_heading_a_bullet_or_styled_text() {
         let before = doc.blocks();
         doc.append("plain\n\n| cell |\n|-|");
         let blocks = doc.blocks();
-        assert_eq!(blocks[0], before[0], "{end}");
+        for part in ["/paragraph/elements/0", "/paragraph/paragraphStyle", "/paragraph/bullet"] {
+            assert_eq!(blocks[0].pointer(part), before[0].pointer(part), "{end}");
+        }
         assert_eq!(blocks[1]["paragraph"]["elements"][0]["textRun"]["content"], "plain\n");
         let added = Value::from(&blocks[1..]);
         assert!(
