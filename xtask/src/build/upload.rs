@@ -68,7 +68,7 @@ mod tests {
 
         assert_eq!(zip_after(&|_| ()), Ok(()));
         refuses("not a WASM component", &|files| files.get_mut(MODULE).unwrap()[6] = 0);
-        refuses("prompts/add.md is missing", &|files| drop(files.remove("prompts/add.md")));
+        refuses("add.md is missing", &|files| files.retain(|name, _| !name.ends_with(".md")));
         refuses("513 files", &|files| files.extend((5..513).map(|n| (n.to_string(), vec![]))));
         refuses("bytes unpacked", &|files| grow(files, MODULE, &vec![0; 64 << 20]));
         refuses("bytes of manifest", &|files| grow(files, "manifest.toml", &[b'#'; 256 << 10]));
