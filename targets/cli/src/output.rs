@@ -51,7 +51,7 @@ pub fn fail(failure: &Failure) -> ExitCode {
         let kind = failure.kind();
         writeln!(anstream::stderr(), "{RED}error:{RED:#} {message} {DIM}({kind}/{code}){DIM:#}")
     } else {
-        writeln!(io::stderr(), "{}", serde_json::json!(failure))
+        writeln!(io::stderr(), "{}", serde_json::to_string(failure).expect("a failure is JSON"))
     };
     ExitCode::from(match failure.kind() {
         FailureKind::OperationFailed => 1,
