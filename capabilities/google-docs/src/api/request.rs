@@ -180,7 +180,13 @@ impl Serialize for Range {
 /// only after this.
 pub fn storable(text: &str) -> Cow<'_, str> {
     let dropped = |c| matches!(c, '\0'..='\u{8}' | '\u{c}'..='\u{1f}' | '\u{e000}'..='\u{f8ff}');
-    if text.contains(dropped) { text.replace(dropped, "").into() } else { text.into() }
+    // Bytes are several times quicker to rule out than characters.
+    for byte in text.as_bytes() {
+        if !matches!(byte, b' '..0xee | b'\t'..=0x0b) {
+            return text.replace(dropped, "").into();
+        }
+    }
+    text.into()
 }
 
 /// Where text goes in a cell of an empty table that was inserted at `index`.

@@ -1,6 +1,6 @@
 //! Which old things are which new things: the equal ones first, then the similar ones.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
@@ -21,9 +21,23 @@ pub struct Key {
 
 impl Key {
     pub fn new(value: impl Hash, precious: bool) -> Self {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = KeyHasher::default();
         value.hash(&mut hasher);
         Self { hash: hasher.finish(), precious }
+    }
+}
+
+/// SipHash, the default, would take an eighth of a guest's fuel.
+#[derive(Default)]
+struct KeyHasher(Digest);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.add(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.0
     }
 }
 
@@ -89,20 +103,19 @@ impl Sketch {
         let (mut sketch, mut room) = (Self::default(), Self::WORDS);
         for text in texts {
             for word in words(text.as_str()).take(room) {
-                let mut digest = Digest::default();
-                digest.add(word.as_bytes());
-                sketch.add(digest.0);
+                sketch.add(word);
                 room -= 1;
             }
             for object in text.runs().filter_map(|(_, style)| style.object.as_ref()) {
                 // An object counts as many words, to keep it with its paragraph.
-                (0..16u8).for_each(|salt| sketch.add(Key::new((salt, object), false).hash));
+                (0..16u8).for_each(|salt| sketch.add((salt, object)));
             }
         }
         sketch
     }
 
-    fn add(&mut self, hash: u64) {
+    fn add(&mut self, value: impl Hash) {
+        let hash = Key::new(value, false).hash;
         let bit = (hash ^ hash >> 32) as usize % 512;
         self.0[bit / 64] |= 1 << (bit % 64);
     }

@@ -122,6 +122,10 @@ impl Text {
         text
     }
 
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { string: String::with_capacity(bytes), runs: Vec::new() }
+    }
+
     pub fn as_str(&self) -> &str {
         &self.string
     }
@@ -188,7 +192,7 @@ impl Text {
     /// space that the words on both sides do not share.
     pub fn settled(&self) -> Self {
         let visible = self.margin().len()..self.string.trim_end().len();
-        let mut settled = Self { string: String::with_capacity(visible.len()), runs: Vec::new() };
+        let mut settled = Self::with_capacity(visible.len());
         let mut spaces: Vec<(&str, &Style)> = Vec::new();
         let mut before = &Style::default();
         for (run, style) in self.runs_in(visible) {

@@ -1,5 +1,6 @@
 //! Markdown's inline events, gathered into a [`Text`].
 
+use std::borrow::Cow;
 use std::mem;
 use std::rc::Rc;
 
@@ -78,10 +79,12 @@ impl Inline {
         }
         let link = self.link.as_ref().map(|(url, _)| url.clone());
         let style = Style { marks: self.marks() | marks, link, object: None };
-        if piece.bytes().all(|byte| (b' '..0xee).contains(&byte)) {
-            return self.text.push(piece, &style);
-        }
-        let lines = piece.replace('\r', "").replace('\n', LINE_BREAK.encode_utf8(&mut [0; 4]));
+        let lines = match piece.contains('\n') {
+            true => {
+                piece.replace('\r', "").replace('\n', LINE_BREAK.encode_utf8(&mut [0; 4])).into()
+            }
+            false => Cow::Borrowed(piece),
+        };
         let kept = storable(&lines);
         self.notices.add_if(kept.len() < lines.len(), Notice::DroppedCharacters);
         self.text.push(&kept, &style);

@@ -15,6 +15,8 @@ pub use inline::TAGS;
 /// How a ticked task's text starts, since Google's API can neither tick a box nor see a tick.
 pub const TICKED: &str = "[x] ";
 
+const WINDOW: usize = 32 * 1024;
+
 #[derive(Debug, Default)]
 pub struct Parsed {
     pub blocks: Vec<Block>,
@@ -30,13 +32,39 @@ pub struct Footnote {
 }
 
 pub fn parse(markdown: &str) -> Parsed {
+    parse_in_windows(markdown.trim_start_matches('\u{feff}'), WINDOW)
+}
+
+/// The parser's tree is several times the size of its text, which a guest has no room for. So it is
+/// given a window at a time, and each starts at the last top-level block of the one before.
+fn parse_in_windows(mut rest: &str, window: usize) -> Parsed {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_FOOTNOTES;
-    let mut reader = Reader::default();
-    for event in Parser::new_ext(markdown.trim_start_matches('\u{feff}'), options) {
-        reader.event(event);
+    // The definition of a link or a footnote reaches any distance.
+    let window = if rest.len() > window && rest.contains("]:") { rest.len() } else { window };
+    let (mut reader, mut size) = (Reader::default(), window);
+    while !rest.is_empty() {
+        let from = rest.ceil_char_boundary(size);
+        let end = rest[from..].find('\n').map_or(rest.len(), |end| from + end + 1);
+        let is_last = end == rest.len();
+        let (mut held, mut held_from, mut depth) = (Vec::new(), 0, 0);
+        for (event, bytes) in Parser::new_ext(&rest[..end], options).into_offset_iter() {
+            if is_last {
+                reader.event(event);
+                continue;
+            }
+            if depth == 0 {
+                held.drain(..).for_each(|event| reader.event(event));
+                held_from = rest[..bytes.start].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+            }
+            depth += i32::from(matches!(event, Event::Start(_)));
+            depth -= i32::from(matches!(event, Event::End(_)));
+            held.push(event);
+        }
+        size = if held_from == 0 { size * 2 } else { window };
+        rest = &rest[if is_last { end } else { held_from }..];
     }
     reader.parsed
 }
@@ -193,5 +221,22 @@ fn alignment(column: &pulldown_cmark::Alignment) -> Alignment {
         pulldown_cmark::Alignment::Center => Alignment::Center,
         pulldown_cmark::Alignment::Right => Alignment::End,
         _ => Alignment::Start,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_size_of_the_window_changes_nothing() {
+        let markdown = "é *a\nb*\n| c |\n|-|\n| d |\n\ne\n===\n\n 1. f\n\n    g\n 2. h\n\n```\n\n# i\n```\n\
+                        ***\n\n    j\n\n    k\n> l\nm\n\n<pre>\n\nn</pre>\r\n\r\no\r\rp\n";
+        for markdown in [markdown.to_owned(), format!("[q][r]\n\n{markdown}\n[r]: https://s")] {
+            let whole = parse(&markdown).blocks;
+            for window in 1..markdown.len() {
+                assert_eq!(parse_in_windows(&markdown, window).blocks, whole, "{window}");
+            }
+        }
     }
 }

@@ -11,14 +11,34 @@ pub enum Place {
 }
 
 pub fn line(text: &Text, place: Place) -> String {
-    // CommonMark's flanking rules cannot express every emphasis, so the parser is asked.
+    // CommonMark's flanking rules cannot express every emphasis, so in doubt the parser is asked.
     let delimited = Line::of(text, place, false);
-    let is_styled = text.runs().any(|(_, style)| style.marks != Marks::NONE);
-    if !is_styled || reads_back(&delimited, text, place) {
+    if is_simple(text, place) || reads_back(&delimited, text, place) {
         delimited
     } else {
         Line::of(text, place, true)
     }
+}
+
+/// Whether each delimiter stands alone, with a letter on its inside or a space on its outside.
+fn is_simple(text: &Text, place: Place) -> bool {
+    // Further up, Unicode has characters that are both letters and symbols.
+    let is_letter = |c: char| c.is_alphanumeric() && c < '\u{2000}';
+    let plain = Style::default();
+    let mut before = (" ", &plain);
+    text.runs().chain([before]).all(|(run, style)| {
+        let (last_run, last) = std::mem::replace(&mut before, (run, style));
+        let is_single = match style.marks {
+            Marks::BOLD | Marks::ITALIC | Marks::STRIKE => style.link.is_none(),
+            marks => marks == Marks::CODE && place == Place::Paragraph,
+        };
+        match (last.marks == Marks::NONE, style.marks == Marks::NONE) {
+            (true, true) => true,
+            (true, false) => is_single && (last_run.ends_with(' ') || run.starts_with(is_letter)),
+            (false, true) => run.starts_with(' ') || last_run.ends_with(is_letter),
+            (false, false) => false,
+        }
+    })
 }
 
 fn reads_back(line: &str, text: &Text, place: Place) -> bool {
@@ -179,29 +199,34 @@ impl<'a> Line<'a> {
         // After a footnote reference these would make it a link or a definition.
         let joins = self.out.ends_with([']', '[']) && text.starts_with(['(', ':', '^']);
         let forced = if joins { Some(0) } else { opener };
-        let mut copied = 0;
-        for (at, byte) in text.bytes().enumerate() {
-            let is_special = match byte {
-                b'\\' | b'*' | b'`' | b'[' | b']' | b'~' | b'|' => true,
-                b'_' => {
-                    !text[..at].ends_with(char::is_alphanumeric)
-                        || !text[at + 1..].starts_with(char::is_alphanumeric)
-                }
-                b'<' => !text[at + 1..].starts_with(' '),
-                b'&' => starts_entity(&text[at + 1..]),
-                _ if char::from(byte) == LINE_BREAK => {
-                    self.out.extend([&text[copied..at], "<br>"]);
-                    copied = at + 1;
-                    false
-                }
-                _ => forced == Some(at),
-            };
-            if is_special {
+        let (mut copied, mut at) = (0, 0);
+        while let Some(&byte) = text.as_bytes().get(at) {
+            if byte == LINE_BREAK as u8 {
+                self.out.extend([&text[copied..at], "<br>"]);
+                copied = at + 1;
+            } else if !matches!(byte, b'a'..=b'z' | b' ')
+                && (forced == Some(at) || is_markup(text, at))
+            {
                 self.out.extend([&text[copied..at], "\\"]);
                 copied = at;
             }
+            at += 1;
         }
         self.out.push_str(&text[copied..]);
+    }
+}
+
+/// Whether the byte at `at` could mean something wherever in a line `text` stands.
+fn is_markup(text: &str, at: usize) -> bool {
+    match text.as_bytes()[at] {
+        b'\\' | b'*' | b'`' | b'[' | b']' | b'~' | b'|' => true,
+        b'_' => {
+            !text[..at].ends_with(char::is_alphanumeric)
+                || !text[at + 1..].starts_with(char::is_alphanumeric)
+        }
+        b'<' => !text[at + 1..].starts_with(' '),
+        b'&' => starts_entity(&text[at + 1..]),
+        _ => false,
     }
 }
 

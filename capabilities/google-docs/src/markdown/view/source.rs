@@ -53,7 +53,8 @@ impl View<'_> {
     pub fn source(&self, blocks: &[Block], reading: Reading) -> Source {
         let code = reading == Reading::Code;
         let between = if reading == Reading::Paragraphs { '\n' } else { LINE_BREAK };
-        let mut source = Source::default();
+        let length = blocks.iter().map(|block| (block.end - block.start) as usize).sum();
+        let mut source = Source { actual: Text::with_capacity(length), ..Source::default() };
         source.start.indexes = blocks.first().map_or(0, |block| block.start);
         for (place, block) in blocks.iter().enumerate() {
             if place > 0 {

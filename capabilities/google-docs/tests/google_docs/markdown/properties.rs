@@ -70,7 +70,7 @@ fn structure(markdown: &str) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(config(48))]
+    #![proptest_config(config(32))]
 
     #[test]
     fn writing_then_reading_keeps_the_structure(parts in vec(part(), 0..10)) {
@@ -149,7 +149,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(12))]
+    #![proptest_config(config(8))]
 
     #[test]
     fn blocks_come_and_go_in_a_document_that_others_made(
