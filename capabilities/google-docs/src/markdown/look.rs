@@ -104,7 +104,8 @@ pub fn list(glyph: &Glyph) -> List {
     }
 }
 
-/// Whether [`preset`] would give `level` this glyph.
+/// Whether [`preset`] would give `level` this marker again. A checkbox may have a tick, which the
+/// API neither shows nor sets.
 pub fn is_standard(glyph: &Glyph, level: usize) -> bool {
     match list(glyph) {
         List::Bullets => *glyph.symbol == *["●", "○", "■"][level % 3],
@@ -113,7 +114,7 @@ pub fn is_standard(glyph: &Glyph, level: usize) -> bool {
                 && *glyph.format == format!("%{level}.")
                 && glyph.start_number <= 1
         }
-        List::Tasks => true,
+        List::Tasks => false,
     }
 }
 

@@ -6,6 +6,7 @@ pub enum Notice {
     Nesting,
     CodeLanguage,
     TickedTask,
+    MovedTask,
     LinkTitle,
     RelativeLink,
     ImageDetails,
@@ -18,11 +19,12 @@ pub enum Notice {
     DroppedCharacters,
 }
 
-const MESSAGES: [(Notice, &str); 14] = [
+const MESSAGES: [(Notice, &str); 15] = [
     (Notice::Html, "HTML is kept as text."),
     (Notice::Nesting, "Nesting that Docs cannot hold is flattened; its text is kept."),
     (Notice::CodeLanguage, "A code block's language is not kept."),
     (Notice::TickedTask, "Google's API cannot tick a checkbox; \"[x]\" is kept as text."),
+    (Notice::MovedTask, "A task that changes its level loses its tick, if it had one."),
     (Notice::LinkTitle, "A link's title is not kept."),
     (Notice::RelativeLink, "A relative link leads nowhere from a document."),
     (Notice::ImageDetails, "An image's alt text, title and link are not written."),

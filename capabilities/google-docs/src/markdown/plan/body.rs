@@ -8,8 +8,9 @@ use super::batch::Batch;
 use super::lists::{self, Line};
 use super::{fresh, table, words};
 use crate::api::ParagraphFormat;
-use crate::markdown::block::{Block, Content, Role, Shape};
+use crate::markdown::block::{Block, Content, List, Role, Shape};
 use crate::markdown::look::{self, INDENT_FIELDS};
+use crate::markdown::notice::Notice;
 use crate::markdown::view::{Unit, View, starts_with};
 use crate::model::BlockKind;
 
@@ -71,6 +72,8 @@ impl<'v, 'd> Body<'v, 'd> {
         let mut line = Line { shape: new.shape, number: new.number, ..self.line(unit, start) };
         if (old.role, old.depth) != (new.shape.role, new.shape.depth) {
             (line.bullet, line.old_number) = (None, 0);
+            let stays_task = old.role == new.shape.role && old.list() == Some(List::Tasks);
+            self.batch.notices.add_if(stays_task, Notice::MovedTask);
         }
         if old.role == Role::Code {
             line.starts_with_tab = new.texts().any(|text| text.as_str().starts_with('\t'));
@@ -128,7 +131,10 @@ impl<'v, 'd> Body<'v, 'd> {
     /// becomes `next`.
     pub fn replace(&mut self, gap: Range<usize>, blocks: &[&Block], next: Option<&Block>) {
         // An item that is split off one like it is in the same list, whatever its markers are.
-        let is_like = |block: &Block, shape: Shape| block.shape == shape && shape.list().is_some();
+        // A task is not, since it could come with the other's tick.
+        let is_like = |block: &Block, shape: Shape| {
+            block.shape == shape && shape.list().is_some_and(|list| list != List::Tasks)
+        };
         let before = self.lines.last().filter(|line| line.bullet.is_some()).cloned();
         let follows = |block: &&&Block| {
             block.number != 1 && before.as_ref().is_some_and(|line| is_like(block, line.shape))

@@ -25,7 +25,7 @@ pub struct Membership {
     /// The same for all in one list, and less than the number of blocks in the body.
     pub list: usize,
     pub level: usize,
-    /// Whether it looks like an item that Markdown made.
+    /// Whether bulleting it anew would leave it as it is.
     pub is_standard: bool,
 }
 

@@ -90,6 +90,16 @@ fn a_list_with_markers_of_its_own_is_not_remade_to_restart_its_count() {
 }
 
 #[test]
+fn a_checkbox_is_never_made_anew_unless_it_moves() {
+    let doc = Doc::written("1. a\n   - [ ] task\n2. b\n3. c");
+    let task = doc.blocks()[1].clone();
+    let result = doc.replace("1. a\n   - [ ] task\n   - [ ] new\n2. b\n\ntext\n\n1. c");
+    assert_eq!((&doc.blocks()[1], result.get("warnings")), (&task, None));
+    let result = doc.replace("1. a\n   - [ ] task\n     - [ ] new\n2. b\n3. c");
+    assert_eq!((&doc.blocks()[1], result["warnings"].as_array().unwrap().len()), (&task, 2));
+}
+
+#[test]
 fn a_paragraph_keeps_its_own_tab_when_it_becomes_an_item() {
     let doc = Doc::of(vec![crate::support::line("a"), crate::support::line("\t\tb")]);
     doc.replace("- a\n- b");

@@ -69,6 +69,11 @@ fn structure(markdown: &str) -> Vec<String> {
     seen
 }
 
+fn unnumbered(markdown: &str) -> Vec<String> {
+    let seen = structure(markdown).into_iter();
+    seen.map(|it| if it.starts_with("item Some") { "item".into() } else { it }).collect()
+}
+
 proptest! {
     #![proptest_config(config(32))]
 
@@ -93,8 +98,13 @@ proptest! {
         for changes in rounds {
             changes.into_iter().for_each(|change| apply(&mut parts, change));
             let (before, wanted) = (doc.markdown(), markdown(&parts));
-            doc.replace(&wanted);
+            let warnings = doc.replace(&wanted)["warnings"].to_string();
             let (got, fresh) = (doc.markdown(), Doc::written(&wanted).markdown());
+            // A count is left as it is rather than risk a tick.
+            if before.contains("- [") && warnings.contains("numbered otherwise") {
+                prop_assert_eq!(unnumbered(&got), unnumbered(&fresh));
+                break;
+            }
             prop_assert!(got == fresh, "\n{}===== became\n{}===== not\n{}", before, got, fresh);
         }
     }
@@ -108,7 +118,7 @@ proptest! {
         let whole = |parts| format!("1. a\n\n# A\n\n{}{after}", markdown(parts).replace("# ", "## "));
         let doc = Doc::written(&whole(&old));
         doc.replace_with(&markdown(&new).replace("# ", "## "), json!({"heading": "A"})).unwrap();
-        prop_assert_eq!(doc.markdown(), Doc::written(&whole(&new)).markdown());
+        prop_assert_eq!(unnumbered(&doc.markdown()), unnumbered(&Doc::written(&whole(&new)).markdown()));
     }
 
     #[test]
@@ -167,10 +177,6 @@ proptest! {
         }
         let wanted = blocks.join("\n\n");
         let result = doc.replace_with(&wanted, json!({"allow_loss": true})).unwrap();
-        let unnumbered = |markdown: &str| {
-            let seen = structure(markdown).into_iter();
-            seen.map(|it| if it.starts_with("item Some") { "item".into() } else { it }).collect::<Vec<_>>()
-        };
         prop_assert_eq!(unnumbered(&doc.markdown()), unnumbered(&wanted), "{}", result);
     }
 }
