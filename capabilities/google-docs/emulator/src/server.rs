@@ -43,7 +43,8 @@ impl Emulator {
         };
         runtime.spawn(accept(listener, service.clone()));
         let (stop, stopped) = oneshot::channel();
-        let thread = std::thread::spawn(move || drop(runtime.block_on(stopped)));
+        let thread = std::thread::Builder::new().name("docs-emulator".to_owned());
+        let thread = thread.spawn(move || drop(runtime.block_on(stopped)))?;
         Ok(Self { service, address, running: Some((stop, thread)) })
     }
 
