@@ -1,12 +1,15 @@
 //! `demo` and `bench`: programs that live elsewhere, and that cargo starts.
 
 use std::ffi::OsString;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::cargo::{Metadata, Run, cargo};
+use crate::cargo::{Artifacts, Metadata, Run, cargo};
 use crate::workspace::Workspace;
 use crate::{build, say};
+
+const BENCHMARK: &str = "capsmith-bench";
 
 pub fn demo(workspace: &Workspace, only: Option<&str>) -> Result<()> {
     let mut ran = false;
@@ -22,8 +25,13 @@ pub fn demo(workspace: &Workspace, only: Option<&str>) -> Result<()> {
 }
 
 pub fn bench(workspace: &Workspace, args: &[OsString]) -> Result<()> {
-    let metadata = Metadata::of(workspace)?;
-    let benchmark = metadata.crate_id("capsmith-bench")?;
+    Metadata::of(workspace)?.crate_id(BENCHMARK)?;
     build::run(workspace, &build::Options::default())?;
-    cargo(workspace, "run").args(["--release", "--package", benchmark, "--"]).args(args).run()
+    // With the whole workspace selected, these share one build of their dependencies.
+    let release = ["--release", "--workspace"];
+    cargo(workspace, "build").args(release).arg("--example=stock_rmcp").run()?;
+    let programs = Artifacts::of(cargo(workspace, "build").args(release).args(
+        [BENCHMARK, "capsmith-run", env!("CARGO_BIN_NAME")].map(|name| format!("--bin={name}")),
+    ))?;
+    Command::new(programs.program(BENCHMARK)?).current_dir(&workspace.root).args(args).run()
 }
