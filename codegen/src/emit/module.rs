@@ -40,7 +40,7 @@ pub(super) fn render(source: &Source, names: &[ToolNames]) -> String {
 }
 
 fn formatted(item: syn::Item) -> String {
-    prettyplease::unparse(&syn::parse_quote!(#item))
+    prettyplease::unparse(&syn::File { items: vec![item], ..syn::parse_quote!() })
 }
 
 /// Laid out here, a file to a line, because formatters leave a macro's arguments as they are.
