@@ -103,7 +103,7 @@ impl<'a> Round<'a> {
         let bad = |code| Expect::Failure { code };
         let edit = |find| json!({"edits": [{"find": find, "replace": format!("{find} {mark}")}]});
         let (tool, mut params, expect) = match self.rng.u8(..50) {
-            0 => ("no_such_tool", json!({}), bad("invalid_parameters")),
+            0 => ("no_such_tool", json!({}), bad("unknown_tool")),
             1 => ("insert_text", json!({"text": [&mark]}), bad("invalid_parameters")),
             2 => ("insert_text", json!({"text": mark, "index": 9_999_999}), bad("api_status_400")),
             3 => ("read_content", json!({"tab_id": "t.missing"}), bad("unknown_tab")),
