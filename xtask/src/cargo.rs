@@ -67,7 +67,12 @@ struct Target {
 
 impl Artifacts {
     pub fn of(build: &mut Command) -> Result<Self> {
-        let messages = build.arg("--message-format=json-render-diagnostics").read()?;
+        Self::ending_with(build, &[])
+    }
+
+    /// The same, for a command whose last arguments are not cargo's own.
+    pub fn ending_with(build: &mut Command, last: &[&str]) -> Result<Self> {
+        let messages = build.arg("--message-format=json-render-diagnostics").args(last).read()?;
         // The other lines are about build scripts and the build as a whole.
         Ok(Self(messages.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()))
     }

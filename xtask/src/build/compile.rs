@@ -65,13 +65,15 @@ impl<'a> Compiler<'a> {
     pub fn guest(&self, package: &str, line: &WitLine) -> Result<Vec<u8>> {
         say::status("Building", format_args!("{package} for WIT {}", line.version));
         let crate_id = self.metadata.crate_id(package)?;
-        let artifacts = Artifacts::of(
+        let artifacts = Artifacts::ending_with(
             self.cargo("rustc", GUEST_TRIPLE)?
                 .args(["--package", crate_id, "--lib", "--crate-type=cdylib", "--profile=guest"])
                 .args(["--features", line.features])
                 // Cargo keeps one build of a cdylib, so the two lines would evict each other on
                 // every run. With this set, it keeps one for each set of features.
                 .env("__CARGO_DEFAULT_LIB_METADATA", "capsmith"),
+            // The linker otherwise pads every index to five bytes. It packs only stripped code.
+            &["--", "-Clink-arg=--compress-relocations", "-Clink-arg=--strip-all"],
         )?;
         Ok(fs_err::read(artifacts.module(crate_id)?)?)
     }
