@@ -48,11 +48,15 @@ struct Shared {
 impl Sandbox {
     /// A host for `bundle` that gives it only the secrets granted to that very bundle.
     pub fn host(bundle: Bundle, options: Options) -> HostBuilder {
-        let identity = bundle.identity().to_owned();
+        Self::new(bundle, options).another_host()
+    }
+
+    /// Like [`Self::host`], but sharing the code that this sandbox has compiled.
+    pub(crate) fn another_host(&self) -> HostBuilder {
         // A reply is copied whole into the guest, so a larger one could only crash it.
-        let reply_bytes = options.limits.memory_bytes;
-        Host::builder(Self::new(bundle, options))
-            .untrusted(identity)
+        let reply_bytes = self.0.options.limits.memory_bytes;
+        Host::builder(self.clone())
+            .untrusted(self.0.bundle.identity())
             .limits(capsmith_native::Limits { reply_bytes, ..Default::default() })
     }
 

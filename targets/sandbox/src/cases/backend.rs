@@ -10,7 +10,6 @@ use capsmith::declaration::{Permission, Tool, Visibility, secret_variable};
 use capsmith::{Declaration, Failure};
 use capsmith_cli::case::Case;
 use capsmith_mcp::client::Client;
-use capsmith_native::Host;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -33,7 +32,7 @@ enum Way {
     Command(Binary),
     /// One server for each environment, kept for the cases that follow.
     Mcp(Binary, HashMap<Environment, Client>),
-    Sandbox(Sandbox, String),
+    Sandbox(Sandbox),
 }
 
 impl Backend {
@@ -52,8 +51,8 @@ impl Backend {
         let bundle = Bundle::open(path)
             .map_err(|error| broken(format_args!("open {}", path.display()), error))?;
         let name = path.file_name().unwrap_or(path.as_os_str()).display().to_string();
-        let (declaration, identity) = (bundle.declaration().clone(), bundle.identity().to_owned());
-        let way = Way::Sandbox(Sandbox::new(bundle, crate::Options::default()), identity);
+        let declaration = bundle.declaration().clone();
+        let way = Way::Sandbox(Sandbox::new(bundle, crate::Options::default()));
         Ok(Self { name, declaration, way })
     }
 
@@ -80,8 +79,8 @@ impl Backend {
                 };
                 server.and_then(|server| server.call(&tool.mcp_name(), &params))
             }
-            Way::Sandbox(sandbox, identity) => {
-                let host = Host::builder(sandbox.clone()).isolated().untrusted(identity.as_str());
+            Way::Sandbox(sandbox) => {
+                let host = sandbox.another_host().isolated();
                 let host = host.strict_ironclaw(true).approver(|_, _| true);
                 let host =
                     environment.iter().fold(host, |host, (name, value)| host.env(name, value));
