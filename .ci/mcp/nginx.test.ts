@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
+import { userInfo } from "node:os";
 import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
@@ -36,7 +37,8 @@ async function nginx(t: TestContext, [first, second]: URL[]): Promise<{ url: URL
   const block = page.split("```nginx")[1].split("```")[0];
   const folder = scratch(t);
   const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
-  const config = `daemon off; master_process off; pid nginx.pid; events {}
+  const config = `daemon off; master_process off; user ${userInfo().username}; pid nginx.pid;
+    events {}
     http {
       log_format upstream $upstream_addr; access_log access.log upstream;
       ${paths.map((path) => `${path}_temp_path ${path};`).join(" ")}

@@ -139,18 +139,19 @@ impl ServerHandler for Server {
         Ok(result.into())
     }
 
-    /// rmcp also sends here a known method whose params it could not read.
+    /// rmcp also sends here a call whose params it could not read.
     async fn on_custom_request(
         &self,
         request: CustomRequest,
         _: Context,
     ) -> Result<CustomResult, ErrorData> {
-        let method = request.method;
-        let problem = match method.as_str() {
-            "tools/call" => "tools/call takes a `name`, and an object as `arguments`".to_owned(),
-            "initialize" | "tools/list" => format!("the params of {method} are malformed"),
-            _ => return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, method, None)),
-        };
-        Err(ErrorData::invalid_params(problem, None))
+        Err(if request.method == "tools/call" {
+            ErrorData::invalid_params(
+                "tools/call takes a `name`, and an object as `arguments`",
+                None,
+            )
+        } else {
+            ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None)
+        })
     }
 }

@@ -10,8 +10,10 @@ pub(super) type Keywords = Map<String, Value>;
 
 /// Past these limits a schema is published in less detail: inlining can grow exponentially.
 const MAX_ALTERNATIVES: usize = 64;
-const MAX_NESTED_REFS: usize = 16;
-const MAX_STEPS: usize = 20_000;
+const MAX_TRAIL: usize = 32;
+const MAX_WEIGHT: usize = 8 << 20;
+
+const NODE_WEIGHT: usize = 64;
 
 /// How many times a recursive definition is written out within itself.
 const RECURSIONS: usize = 2;
@@ -26,21 +28,21 @@ pub(super) struct Alternative {
 
 pub(super) struct Expander<'a> {
     root: &'a Value,
-    steps: Cell<usize>,
+    /// The [`weight`] of all that has been copied so far.
+    spent: Cell<usize>,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(root: &'a Value) -> Self {
-        Self { root, steps: Cell::new(0) }
+        Self { root, spent: Cell::new(0) }
     }
 
-    /// `trail` holds the references that enclose `schema`.
+    /// `trail` holds each reference that led to `schema`, and a blank for each level of nesting.
     pub fn expand(&self, schema: &Value, trail: &[String]) -> Vec<Alternative> {
-        self.steps.set(self.steps.get() + 1);
         let Value::Object(schema) = schema else {
             return if schema == false { Vec::new() } else { vec![Alternative::default()] };
         };
-        if self.steps.get() > MAX_STEPS {
+        if self.spent.get() > MAX_WEIGHT || trail.len() >= MAX_TRAIL {
             return vec![outline(schema)];
         }
         let mut all = vec![Alternative { keywords: own_keywords(schema), via: Vec::new() }];
@@ -54,6 +56,8 @@ impl<'a> Expander<'a> {
             let branches = list(schema, union).iter().flat_map(|one| self.expand(one, trail));
             all = cross(&branches.collect::<Vec<_>>(), &all).unwrap_or(all);
         }
+        let copied: usize = all.iter().flat_map(|one| one.keywords.values()).map(weight).sum();
+        self.spent.set(self.spent.get() + NODE_WEIGHT + copied);
         all
     }
 
@@ -61,7 +65,7 @@ impl<'a> Expander<'a> {
         let target = reference.strip_prefix('#').and_then(|pointer| self.root.pointer(pointer));
         let target = target.unwrap_or(&Value::Bool(true));
         let repeats = trail.iter().filter(|seen| *seen == reference).count();
-        if repeats >= RECURSIONS || trail.len() >= MAX_NESTED_REFS {
+        if repeats >= RECURSIONS {
             return vec![target.as_object().map(outline).unwrap_or_default()];
         }
         let mut all = self.expand(target, &[trail, &[reference.to_owned()]].concat());
@@ -72,6 +76,17 @@ impl<'a> Expander<'a> {
 
 pub(super) fn list<'a>(schema: &'a Keywords, keyword: &str) -> &'a [Value] {
     schema.get(keyword).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// Roughly the memory that a copy of `value` takes.
+fn weight(value: &Value) -> usize {
+    let inside = match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(fields) => fields.iter().map(|(name, one)| name.len() + weight(one)).sum(),
+        _ => 0,
+    };
+    NODE_WEIGHT + inside
 }
 
 /// The type alone.

@@ -79,7 +79,7 @@ impl Writer<'_> {
     fn branches(&self, schema: &Value, trail: &[String]) -> Vec<Keywords> {
         let mut branches = Vec::new();
         for Alternative { keywords, via } in self.expander.expand(schema, trail) {
-            let trail = [trail, &via].concat();
+            let trail = [trail, &via, &[String::new()]].concat();
             let types = self.types(&keywords).into_iter();
             branches.extend(types.filter_map(|one| self.branch(one, &keywords, &trail)));
         }

@@ -100,10 +100,13 @@ fn a_schema_that_would_explode_stays_small() {
                 "properties" => (0..9).map(|i| (i.to_string(), next.clone())).collect(),
                 _ => json!(vec![next; 9]),
             };
-            (n.to_string(), json!({ "type": "object", combinator: parts }))
+            (
+                n.to_string(),
+                json!({ "type": "object", "title": "x".repeat(5_000), combinator: parts }),
+            )
         };
         let schema = json!({ "$ref": "#/$defs/0", "$defs": (0..40).map(level).collect::<Value>() });
-        assert!(Value::Object(input(&schema)).to_string().len() < 1 << 20);
+        assert!(Value::Object(input(&schema)).to_string().len() < 8 << 20);
     }
 }
 
