@@ -44,10 +44,13 @@ pub struct Dist {
     records: BTreeMap<String, Record>,
     /// Holds the records between runs. Locked, so that builds take turns.
     ledger: fs_err::File,
+    /// Of this program, another build of which may pack differently.
+    packer: Stamp,
 }
 
 impl Dist {
     pub fn open(root: &Path, target_directory: &Path) -> Result<Self> {
+        let packer = Stamp::of(&env::current_exe()?)?;
         fs_err::create_dir_all(target_directory)?;
         let path = target_directory.join("capsmith-dist.json");
         let mut ledger =
@@ -61,7 +64,7 @@ impl Dist {
         // Only a cache: without it, everything is written again.
         let records = serde_json::from_slice(&json).unwrap_or_default();
 
-        let mut dist = Self { folder: root.join("dist"), records, ledger };
+        let mut dist = Self { folder: root.join("dist"), records, ledger, packer };
         fs_err::create_dir_all(&dist.folder)?;
         dist.take_stock()?;
         Ok(dist)
@@ -75,8 +78,7 @@ impl Dist {
         make: impl FnOnce() -> Result<Vec<u8>>,
     ) -> Result<PathBuf> {
         let mut hasher = DefaultHasher::new();
-        // Another build of this program may pack differently.
-        (inputs, Stamp::of(&env::current_exe()?)?).hash(&mut hasher);
+        (inputs, self.packer).hash(&mut hasher);
         let inputs = Some(hasher.finish());
 
         let path = self.folder.join(name);
