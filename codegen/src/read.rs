@@ -99,9 +99,14 @@ impl<'a> Reader<'a> {
             self.find(&input_key, schema_path("input"), true)
         };
         let output = self.find(&tool.get("output_schema_ref"), schema_path("output"), false);
-        let prompt = self.find(&tool.get("prompt_doc_ref"), format!("prompts/{name}.md"), false);
+        let prompt_key = tool.get("prompt_doc_ref");
+        let prompt = self.find(&prompt_key, format!("prompts/{name}.md"), false);
         let output_schema = output.map(|(path, file)| self.schema(path, &file, Role::Output));
-        let prompt = prompt.map(|(path, file)| self.prompt(path, &file));
+        let prompt = prompt.map(|(path, file)| {
+            // Where IronClaw's own packages have them, so that ours can replace one.
+            let usual = format!("prompts/{package}/{name}.md");
+            self.prompt(if prompt_key.exists() { path } else { usual }, &file)
+        });
         let input_schema = input.map(|(path, file)| self.schema(path, &file, Role::Input))?;
         Some(Assets { input_schema, output_schema, prompt })
     }

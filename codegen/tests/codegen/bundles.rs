@@ -23,7 +23,7 @@ fn the_short_form_is_written_out() {
     assert_eq!(full.get("credentials"), None);
     let [add, list] = [&full["tools"][0], &full["tools"][1]];
     assert_eq!(add["origin_gate_matrix"]["loop_run"], "gated_unless_granted");
-    assert_eq!(add["prompt_doc_ref"], "prompts/add.md");
+    assert_eq!(add["prompt_doc_ref"], "prompts/notes/add.md");
     assert_eq!(add["credentials"][0]["scopes"], json!(["write"]));
     assert_eq!(list["credentials"][0]["scopes"], json!(["read"]));
     assert_eq!(list["credentials"][0].get("read_only_scopes"), None);

@@ -5,6 +5,7 @@
 
 mod diff;
 mod generate;
+mod house_rules;
 mod new;
 
 use std::collections::BTreeMap;
