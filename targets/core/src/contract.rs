@@ -96,7 +96,10 @@ pub fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 
 /// Reads a schema's `default`, which was checked against that schema when the code was generated.
 pub fn default_from<T: DeserializeOwned>(json: &str) -> T {
-    let value = serde_json::from_str(json).ok().and_then(|value| crate::input::typed(value).ok());
+    let value = serde_json::from_str(json).ok().and_then(|mut value| {
+        crate::input::whole_floats_to_integers(&mut value);
+        serde_json::from_value(value).ok()
+    });
     value.expect("a default fits its generated type")
 }
 

@@ -56,10 +56,18 @@ pub fn accept(params: &str, rules: &dyn Rules, lenient: bool) -> Result<Value, F
 }
 
 /// Reads valid params as their generated type.
-pub(crate) fn typed<T: DeserializeOwned>(mut params: Value) -> Result<T, Failure> {
+pub(crate) fn typed<T: DeserializeOwned>(params: Value) -> Result<T, Failure> {
+    // Read from a `Value`, each type would also carry code to be read from an array.
+    T::deserialize(fields(params)).map_err(unholdable)
+}
+
+fn fields(mut params: Value) -> Map<String, Value> {
     whole_floats_to_integers(&mut params);
-    serde_json::from_value(params)
-        .map_err(|error| invalid(format!("a value is beyond what this tool can hold: {error}")))
+    params.as_object_mut().map(std::mem::take).unwrap_or_default()
+}
+
+fn unholdable(error: serde_json::Error) -> Failure {
+    invalid(format!("a value is beyond what this tool can hold: {error}"))
 }
 
 fn invalid(message: String) -> Failure {
