@@ -3,6 +3,7 @@
 mod format;
 mod mask;
 mod refusal;
+mod reply;
 mod request;
 mod target;
 
@@ -10,12 +11,13 @@ use std::cell::Cell;
 
 use capsmith::http::{self, Response};
 use capsmith::{Failure, Http};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 
-use crate::model::Document;
 pub use format::{Border, Color, Font, ParagraphFormat, Points, Shading, TextFormat};
 pub use mask::Detail;
+pub use reply::Receipt;
+use reply::Reply;
 pub use request::{
     CellLocation, Location, Place, Range, Request, cell_text_index, storable, table_length,
 };
@@ -53,10 +55,9 @@ impl<'call> Client<'call> {
         Self { required_revision: revision_id, ..self }
     }
 
-    /// Creates a document, and returns Google's reply.
-    pub fn create(http: Http, title: &str) -> Result<Reply, Failure> {
+    pub fn create(http: Http, title: &str) -> Result<Receipt, Failure> {
         let request = http::Request::post(DOCUMENTS).json(&Body::Create { title })?;
-        Reply::new(http.send(request)?)
+        Reply::new(http.send(request)?)?.receipt()
     }
 
     /// Reads the document. The reply is freed as soon as `look` returns.
@@ -65,11 +66,23 @@ impl<'call> Client<'call> {
         detail: Detail,
         look: impl FnOnce(Scope) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        let mut reply = self.fetch(detail)?;
-        // A guest has room for one long reply, so the next must fit where this one was, and after
-        // an edit it is a little longer.
-        reply.0.reserve_exact(reply.0.len() / 16);
-        look(self.target.scope(&Document::parse(&reply.0).map_err(refusal::unreadable)?)?)
+        let (mut look, mut seen) = (Some(look), None);
+        self.visit(detail, &mut |scope| {
+            seen = look.take().map(|look| look(scope)).transpose()?;
+            Ok(())
+        })?;
+        Ok(seen.expect("a read that succeeds has been looked at"))
+    }
+
+    /// The part of [`Self::read`] that is compiled once, not once for each tool.
+    fn visit(
+        &self,
+        detail: Detail,
+        look: &mut dyn FnMut(Scope) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let reply = self.fetch(detail)?;
+        let _spare = reply.spare_room();
+        look(self.target.scope(&reply.document()?)?)
     }
 
     fn fetch(&self, detail: Detail) -> Result<Reply, Failure> {
@@ -90,12 +103,12 @@ impl<'call> Client<'call> {
 
     /// Sends one batch that no read went into, and returns the new revision.
     pub fn write(&self, requests: Vec<Request>) -> Result<String, Failure> {
-        Ok(self.write_any(Batch::Typed(requests))?.receipt()?.revision_id())
+        Ok(self.write_any(Batch::Typed(requests))?.revision_id)
     }
 
-    /// Like [`Self::write`], for any requests, and returns Google's reply.
-    pub fn write_any(&self, requests: Batch) -> Result<Reply, Failure> {
-        Reply::new(self.send(requests, self.required_revision.as_deref())?)
+    /// Like [`Self::write`], for any requests.
+    pub fn write_any(&self, requests: Batch) -> Result<Receipt, Failure> {
+        Reply::new(self.send(requests, self.required_revision.as_deref())?)?.receipt()
     }
 
     /// Reads, plans, and sends the plan as one write locked to that read. If someone else's edit
@@ -137,7 +150,7 @@ impl<'call> Client<'call> {
             }
             let response = self.send(Batch::Typed(requests), Some(&revision))?;
             if !refusal::is_conflict(&response) {
-                return Ok(Reply::new(response)?.receipt()?.revision_id());
+                return Ok(Reply::new(response)?.receipt()?.revision_id);
             }
             if self.required_revision.is_some() {
                 return Err(refusal::stale());
@@ -180,40 +193,4 @@ enum Body<'a> {
 #[serde(rename_all = "camelCase")]
 struct WriteControl<'a> {
     required_revision_id: &'a str,
-}
-
-/// The body of a successful response.
-pub struct Reply(String);
-
-impl Reply {
-    fn new(response: Response) -> Result<Self, Failure> {
-        if !response.is_success() {
-            return Err(refusal::refused(&response));
-        }
-        String::from_utf8(response.body).map(Self).map_err(refusal::unreadable)
-    }
-
-    pub fn receipt(&self) -> Result<Receipt, Failure> {
-        serde_json::from_str(&self.0).map_err(refusal::unconfirmed)
-    }
-}
-
-/// What Google says after a write, or after refusing anything.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Receipt {
-    pub document_id: String,
-    pub title: String,
-    pub replies: Vec<Value>,
-    #[serde(alias = "requiredRevisionId")]
-    revision_id: String,
-    message: String,
-    #[serde(alias = "writeControl", alias = "error")]
-    inner: Option<Box<Receipt>>,
-}
-
-impl Receipt {
-    pub fn revision_id(self) -> String {
-        self.inner.map_or(self.revision_id, |control| control.revision_id)
-    }
 }

@@ -6,6 +6,7 @@ use capsmith::http::Response;
 use capsmith::{Failure, FailureKind};
 
 use super::Receipt;
+use crate::model::fields::parse;
 
 /// The failure for a status outside 2xx.
 pub(super) fn refused(response: &Response) -> Failure {
@@ -29,8 +30,8 @@ pub(super) fn refused(response: &Response) -> Failure {
 
 fn reason(response: &Response) -> String {
     let body = String::from_utf8_lossy(&response.body);
-    let error = serde_json::from_str::<Receipt>(&body).ok().and_then(|receipt| receipt.inner);
-    error.map_or_else(|| body.trim().to_owned(), |error| error.message)
+    let message = parse::<Receipt>(&body).map(|receipt| receipt.message).unwrap_or_default();
+    if message.is_empty() { body.trim().to_owned() } else { message }
 }
 
 /// Whether a locked write was refused for its revision. Only the message tells.

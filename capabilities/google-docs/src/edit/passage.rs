@@ -96,6 +96,12 @@ impl<'d> Passage<'d> {
 
     /// Whether `offset` lies between two characters as a reader sees them.
     pub fn is_grapheme_boundary(&self, offset: usize) -> bool {
+        // Most text is ASCII, where only `\r\n` is more than one character.
+        if let Some(&[before, after]) = self.text.as_bytes().get(offset.wrapping_sub(1)..=offset)
+            && (before | after).is_ascii()
+        {
+            return [before, after] != *b"\r\n";
+        }
         self.text.is_char_boundary(offset)
             && GraphemeCursor::new(offset, self.text.len(), true).is_boundary(&self.text, 0)
                 == Ok(true)

@@ -36,19 +36,56 @@ impl From<&Text<'_>> for String {
     }
 }
 
-pub(super) type Outcome<'a, M> = Result<(), <M as MapAccess<'a>>::Error>;
+pub(crate) type Outcome<'a, M> = Result<(), <M as MapAccess<'a>>::Error>;
 
-pub(super) trait Fields<'a> {
+pub(crate) trait Fields<'a> {
     /// Takes the value of `key` from `map`, or [`skip`]s it.
     fn field<M: MapAccess<'a>>(&mut self, key: Text<'a>, map: &mut M) -> Outcome<'a, M>;
 }
 
-pub(super) fn skip<'a, M: MapAccess<'a>>(map: &mut M) -> Outcome<'a, M> {
+/// Writes [`Fields`] for a type as `key => what to do`. Any other key is skipped.
+macro_rules! fields {
+    ($type:ty, |$this:ident, $map:ident| { $($key:pat => $action:expr,)* }) => {
+        impl<'a> Fields<'a> for $type {
+            fn field<M: MapAccess<'a>>(&mut self, key: Text<'a>, $map: &mut M) -> Outcome<'a, M> {
+                let $this = self;
+                match &*key {
+                    $($key => $action,)*
+                    _ => skip($map)?,
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+pub(crate) use fields;
+
+/// Reads a whole text, which is one object.
+pub(crate) fn parse<'a, T: Fields<'a> + Default>(json: &'a str) -> serde_json::Result<T> {
+    let (mut value, mut reader) = (T::default(), serde_json::Deserializer::from_str(json));
+    Merge(&mut value).deserialize(&mut reader)?;
+    reader.end().map(|()| value)
+}
+
+pub(crate) fn read<'a, T: Fields<'a> + Default, M: MapAccess<'a>>(
+    map: &mut M,
+) -> Result<T, M::Error> {
+    let mut value = T::default();
+    merge(&mut value, map)?;
+    Ok(value)
+}
+
+pub(crate) fn owned<'a, M: MapAccess<'a>>(map: &mut M) -> Result<String, M::Error> {
+    Ok(String::from(&map.next_value::<Text>()?))
+}
+
+pub(crate) fn skip<'a, M: MapAccess<'a>>(map: &mut M) -> Outcome<'a, M> {
     map.next_value().map(|IgnoredAny| ())
 }
 
 /// Reads the next value, an object, into `target`.
-pub(super) fn merge<'a, M: MapAccess<'a>>(
+pub(crate) fn merge<'a, M: MapAccess<'a>>(
     target: &mut impl Fields<'a>,
     map: &mut M,
 ) -> Outcome<'a, M> {
@@ -56,14 +93,14 @@ pub(super) fn merge<'a, M: MapAccess<'a>>(
 }
 
 /// Reads the next value, an array of objects, onto the end of `items`.
-pub(super) fn append<'a, M: MapAccess<'a>, T: Fields<'a> + Default>(
+pub(crate) fn append<'a, M: MapAccess<'a>, T: Fields<'a> + Default>(
     items: &mut Vec<T>,
     map: &mut M,
 ) -> Outcome<'a, M> {
     map.next_value_seed(Append(items))
 }
 
-pub(super) struct Merge<'t, T>(pub &'t mut T);
+struct Merge<'t, T>(&'t mut T);
 
 impl<'a, T: Fields<'a>> DeserializeSeed<'a> for Merge<'_, T> {
     type Value = ();

@@ -4,7 +4,7 @@
 //! the read's [`Detail`](crate::api::Detail) left out holds its default.
 
 mod content;
-mod fields;
+pub(crate) mod fields;
 mod piece;
 mod read;
 mod shown;

@@ -2,19 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::{DeserializeSeed, MapAccess};
+use serde::de::MapAccess;
 
-use super::fields::{Fields, Merge, Outcome, append, merge, skip};
+use super::fields::{Fields, Outcome, append, fields, merge, owned, parse, read, skip};
 use super::*;
 
 impl<'a> Document<'a> {
     /// Reads a reply, with tabs or without.
     pub fn parse(json: &'a str) -> serde_json::Result<Self> {
-        let mut root = Node::default();
-        let mut reader = serde_json::Deserializer::from_str(json);
-        Merge(&mut root).deserialize(&mut reader)?;
-        reader.end()?;
-
+        let mut root: Node = parse(json)?;
         let title = std::mem::take(&mut root.tab.title);
         let mut tabs = Vec::new();
         if root.children.is_empty() {
@@ -30,22 +26,6 @@ fn flatten<'a>(nodes: Vec<Node<'a>>, depth: u32, tabs: &mut Vec<Tab<'a>>) {
         tabs.push(Tab { depth, ..node.tab });
         flatten(node.children, depth + 1, tabs);
     }
-}
-
-/// Writes [`Fields`] for a type as `key => what to do`. Any other key is skipped.
-macro_rules! fields {
-    ($type:ty, |$this:ident, $map:ident| { $($key:pat => $action:expr,)* }) => {
-        impl<'a> Fields<'a> for $type {
-            fn field<M: MapAccess<'a>>(&mut self, key: Text<'a>, $map: &mut M) -> Outcome<'a, M> {
-                let $this = self;
-                match &*key {
-                    $($key => $action,)*
-                    _ => skip($map)?,
-                }
-                Ok(())
-            }
-        }
-    };
 }
 
 /// A tab, or the document itself, which without tabs has a tab's keys.
@@ -260,16 +240,6 @@ impl<'a> Fields<'a> for AnyKey {
         self.0 = true;
         skip(map)
     }
-}
-
-fn read<'a, T: Fields<'a> + Default, M: MapAccess<'a>>(map: &mut M) -> Result<T, M::Error> {
-    let mut value = T::default();
-    merge(&mut value, map)?;
-    Ok(value)
-}
-
-fn owned<'a, M: MapAccess<'a>>(map: &mut M) -> Result<String, M::Error> {
-    Ok(String::from(&map.next_value::<Text>()?))
 }
 
 fn has_ids<'a, M: MapAccess<'a>>(map: &mut M) -> Result<bool, M::Error> {

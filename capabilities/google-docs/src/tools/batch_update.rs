@@ -12,12 +12,11 @@ fn batch_update(input: BatchUpdateInput, http: Http) -> Result<BatchUpdateOutput
     if let Some(tab_id) = &client.target.tab_id {
         requests.iter_mut().for_each(|request| aim(request, tab_id));
     }
-    let reply = client.write_any(Batch::Raw(requests))?;
-    let mut receipt = reply.receipt()?;
+    let receipt = client.write_any(Batch::Raw(requests))?;
     Ok(BatchUpdateOutput {
         document_id: client.target.document_id,
-        replies: std::mem::take(&mut receipt.replies),
-        revision_id: receipt.revision_id(),
+        replies: receipt.replies,
+        revision_id: receipt.revision_id,
     })
 }
 

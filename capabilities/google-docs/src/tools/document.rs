@@ -15,13 +15,12 @@ fn create_document(
     input: CreateDocumentInput,
     http: Http,
 ) -> Result<CreateDocumentOutput, Failure> {
-    let reply = Client::create(http, &input.title)?;
-    let receipt = reply.receipt()?;
+    let receipt = Client::create(http, &input.title)?;
     Ok(CreateDocumentOutput {
         url: format!("https://docs.google.com/document/d/{}/edit", receipt.document_id),
-        document_id: receipt.document_id.clone(),
-        title: receipt.title.clone(),
-        revision_id: receipt.revision_id(),
+        document_id: receipt.document_id,
+        title: receipt.title,
+        revision_id: receipt.revision_id,
     })
 }
 

@@ -66,15 +66,12 @@ fn an_edit_and_its_reverse_leave_everything_as_it_was() {
         let id = docs.google.load(reply);
         docs.call("insert_text", &id, json!({"text": "some captures have no text"}));
         let before = docs.google.document(&id);
-        let mut changed = Vec::new();
-        for (find, replace) in [("e", "🚀§"), ("🚀§", "e")] {
+        // No suggestion in a capture has an `r`, so none stands in the way.
+        for (find, replace) in [("r", "🚀§"), ("🚀§", "r")] {
             let edits = json!([{"find": find, "replace": replace, "replace_all": true}]);
-            match docs.try_call("apply_text_edits", &id, json!({"edits": edits})) {
-                Ok(result) => changed.push(result),
-                Err(failure) => panic!("{name}: {failure}"),
-            }
+            let result = docs.try_call("apply_text_edits", &id, json!({"edits": edits}));
+            assert_eq!(result.expect(&name)["verified"], true, "{name}");
         }
-        assert_eq!(all(&changed.into(), "verified"), [true; 2], "{name}");
         assert!(unnumbered(&docs.google.document(&id)) == unnumbered(&before), "{name}");
     }
 }

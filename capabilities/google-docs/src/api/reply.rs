@@ -1,0 +1,55 @@
+//! What Google sends back.
+
+use capsmith::Failure;
+use capsmith::http::Response;
+use serde::de::MapAccess;
+use serde_json::Value;
+
+use super::refusal;
+use crate::model::Document;
+use crate::model::fields::{Fields, Outcome, Text, fields, merge, owned, parse, skip};
+
+/// The body of a successful response.
+pub(super) struct Reply(String);
+
+impl Reply {
+    pub fn new(response: Response) -> Result<Self, Failure> {
+        if !response.is_success() {
+            return Err(refusal::refused(&response));
+        }
+        String::from_utf8(response.body).map(Self).map_err(refusal::unreadable)
+    }
+
+    pub fn document(&self) -> Result<Document<'_>, Failure> {
+        Document::parse(&self.0).map_err(refusal::unreadable)
+    }
+
+    pub fn receipt(&self) -> Result<Receipt, Failure> {
+        parse(&self.0).map_err(refusal::unconfirmed)
+    }
+
+    /// Memory to hold beside the reply. A guest has room for one long reply, so the next must fit
+    /// where this one was, and after an edit it is a little longer.
+    pub fn spare_room(&self) -> Vec<u8> {
+        std::hint::black_box(Vec::with_capacity(self.0.len() / 16))
+    }
+}
+
+/// What Google says after a write, or after refusing anything.
+#[derive(Default)]
+pub struct Receipt {
+    pub document_id: String,
+    pub title: String,
+    pub revision_id: String,
+    pub replies: Vec<Value>,
+    pub(super) message: String,
+}
+
+fields!(Receipt, |receipt, map| {
+    "writeControl" | "error" => merge(receipt, map)?,
+    "documentId" => receipt.document_id = owned(map)?,
+    "title" => receipt.title = owned(map)?,
+    "revisionId" | "requiredRevisionId" => receipt.revision_id = owned(map)?,
+    "message" => receipt.message = owned(map)?,
+    "replies" => if let Value::Array(replies) = map.next_value()? { receipt.replies = replies },
+});
