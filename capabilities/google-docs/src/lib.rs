@@ -2,12 +2,9 @@
 //!
 //! Give [`package`] to a host, then call a tool by its type, such as [`ApplyTextEdits`].
 
-pub mod api;
-mod digest;
-pub mod edit;
 mod generated;
 mod markdown;
-pub mod model;
 mod tools;
 
 pub use generated::*;
+use google_docs_engine::{api, digest, edit, model};
