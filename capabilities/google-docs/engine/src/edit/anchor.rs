@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use unicase::UniCase;
+
 pub struct Anchor {
     /// As the caller gave it, with line ends as a document has them.
     pub text: String,
@@ -61,33 +63,15 @@ impl Unfolding {
         while self.folded < target {
             let c = rest.next()?;
             self.original += c.len_utf8();
-            fold_char(c, &mut |folded| self.folded += folded.len_utf8());
+            self.folded += if c.is_ascii() { 1 } else { fold(c.encode_utf8(&mut [0; 4])).len() };
         }
         (self.folded == target).then_some(self.original)
     }
 }
 
-/// `text` in a form that is equal for all its spellings in upper and lower case. Accents stay.
-pub(super) fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let mut folded = String::with_capacity(text.len());
-    text.chars().for_each(|c| fold_char(c, &mut |c| folded.push(c)));
-    folded
-}
-
-/// Going through upper case joins `ß` with `ss` and `ς` with `σ`, as Unicode's full folding does.
-fn fold_char(c: char, emit: &mut dyn FnMut(char)) {
-    // Dotless i is a letter of its own, and CJK has no case to look up.
-    if c.is_ascii() || c == 'ı' || ('\u{3000}'..'\u{a000}').contains(&c) {
-        return emit(c.to_ascii_lowercase());
-    }
-    for lower in c.to_lowercase() {
-        for upper in lower.to_uppercase() {
-            upper.to_lowercase().for_each(&mut *emit);
-        }
-    }
+/// `text` under Unicode's full case folding, which leaves accents alone.
+pub fn fold(text: &str) -> String {
+    UniCase::new(text).to_folded_case()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ mod sieve;
 mod splice;
 pub mod wording;
 
-pub use anchor::Anchor;
+pub use anchor::{Anchor, fold};
 pub use editor::{Edit, Editor, Occurrences};
 pub use nearest::nearest;
 pub use passage::Passage;

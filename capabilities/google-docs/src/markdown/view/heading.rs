@@ -6,6 +6,7 @@ use capsmith::Failure;
 
 use super::View;
 use super::source::label;
+use crate::edit::fold;
 use crate::edit::wording::quote;
 use crate::markdown::parse::parse;
 use crate::markdown::text::Text;
@@ -37,12 +38,11 @@ pub fn find(views: &[View], wanted: &str) -> Result<(usize, usize), Failure> {
     let parsed = parse(&format!("# {words}"));
     let texts = parsed.blocks.iter().flat_map(|block| block.texts());
     let plain = label(&texts.map(Text::words).collect::<String>());
-    let lowercase = |text: &str| text.chars().flat_map(char::to_lowercase).collect::<String>();
     let has_level = |heading: &Heading| hashes == 0 || hashes == usize::from(heading.level);
     let tests: [&dyn Fn(&Heading) -> bool; 3] = [
         &|heading| heading.words == wanted || has_level(heading) && heading.words == words,
         &|heading| has_level(heading) && heading.words == plain,
-        &|heading| has_level(heading) && lowercase(&heading.words) == lowercase(&plain),
+        &|heading| has_level(heading) && fold(&heading.words) == fold(&plain),
     ];
     for test in tests {
         let found: Vec<_> = headings.iter().filter(|(_, heading)| test(heading)).collect();
