@@ -6,7 +6,6 @@ use capsmith::http::Response;
 use capsmith::{Failure, FailureKind};
 
 use super::Receipt;
-use crate::model::fields::parse;
 
 /// The failure for a status outside 2xx.
 pub(super) fn refused(response: &Response) -> Failure {
@@ -30,7 +29,7 @@ pub(super) fn refused(response: &Response) -> Failure {
 
 fn reason(response: &Response) -> String {
     let body = String::from_utf8_lossy(&response.body);
-    let message = parse::<Receipt>(&body).map(|receipt| receipt.message).unwrap_or_default();
+    let message = Receipt::parse(&body).map(|receipt| receipt.message).unwrap_or_default();
     if message.is_empty() { body.trim().to_owned() } else { message }
 }
 

@@ -2,12 +2,11 @@
 
 use capsmith::Failure;
 use capsmith::http::Response;
-use serde::de::MapAccess;
 use serde_json::Value;
 
 use super::refusal;
 use crate::model::Document;
-use crate::model::fields::{Fields, Outcome, Text, fields, merge, owned, parse, skip};
+use crate::model::fields::{Fields, Next, Text, fields, parse};
 
 /// The body of a successful response.
 pub(super) struct Reply(String);
@@ -25,7 +24,7 @@ impl Reply {
     }
 
     pub fn receipt(&self) -> Result<Receipt, Failure> {
-        parse(&self.0).map_err(refusal::unconfirmed)
+        Receipt::parse(&self.0).map_err(refusal::unconfirmed)
     }
 
     /// Memory to hold beside the reply. A guest has room for one long reply, so the next must fit
@@ -45,11 +44,18 @@ pub struct Receipt {
     pub(super) message: String,
 }
 
-fields!(Receipt, |receipt, map| {
-    "writeControl" | "error" => merge(receipt, map)?,
-    "documentId" => receipt.document_id = owned(map)?,
-    "title" => receipt.title = owned(map)?,
-    "revisionId" | "requiredRevisionId" => receipt.revision_id = owned(map)?,
-    "message" => receipt.message = owned(map)?,
-    "replies" => if let Value::Array(replies) = map.next_value()? { receipt.replies = replies },
+impl Receipt {
+    pub(super) fn parse(json: &str) -> serde_json::Result<Self> {
+        let mut receipt = Self::default();
+        parse(json, &mut receipt).map(|()| receipt)
+    }
+}
+
+fields!(Receipt, |receipt, value| {
+    "writeControl" | "error" => value.merge(receipt),
+    "documentId" => receipt.document_id = value.string(),
+    "title" => receipt.title = value.string(),
+    "revisionId" | "requiredRevisionId" => receipt.revision_id = value.string(),
+    "message" => receipt.message = value.string(),
+    "replies" => if let Value::Array(replies) = value.json() { receipt.replies = replies },
 });

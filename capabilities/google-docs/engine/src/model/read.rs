@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::MapAccess;
-
-use super::fields::{Fields, Outcome, append, fields, merge, owned, parse, read, skip};
+use super::fields::{Fields, Next, fields, parse};
 use super::*;
 
 impl<'a> Document<'a> {
     /// Reads a reply, with tabs or without.
     pub fn parse(json: &'a str) -> serde_json::Result<Self> {
-        let mut root: Node = parse(json)?;
+        let mut root = Node::default();
+        parse(json, &mut root)?;
         let title = std::mem::take(&mut root.tab.title);
         let mut tabs = Vec::new();
         if root.children.is_empty() {
@@ -36,19 +35,19 @@ struct Node<'a> {
     children: Vec<Node<'a>>,
 }
 
-fields!(Node<'a>, |node, map| {
-    "tabs" | "childTabs" => append(&mut node.children, map)?,
-    "tabProperties" | "documentTab" => merge(node, map)?,
-    "revisionId" => node.revision_id = map.next_value()?,
-    "tabId" => node.tab.id = map.next_value()?,
-    "title" => node.tab.title = map.next_value()?,
-    "body" => merge(&mut node.tab.body, map)?,
-    "headers" => merge(&mut ById::Segments(SegmentKind::Header, &mut node.tab.margins), map)?,
-    "footers" => merge(&mut ById::Segments(SegmentKind::Footer, &mut node.tab.margins), map)?,
-    "footnotes" => merge(&mut ById::Segments(SegmentKind::Footnote, &mut node.tab.margins), map)?,
-    "lists" => merge(&mut ById::Resources(&mut node.tab.lists), map)?,
-    "inlineObjects" | "positionedObjects" => merge(&mut ById::Resources(&mut node.tab.objects), map)?,
-    "namedRanges" => merge(&mut ById::NamedRanges(&mut node.tab.named_ranges), map)?,
+fields!(Node<'a>, |node, value| {
+    "tabs" | "childTabs" => value.append(&mut node.children),
+    "tabProperties" | "documentTab" => value.merge(node),
+    "revisionId" => node.revision_id = value.text(),
+    "tabId" => node.tab.id = value.text(),
+    "title" => node.tab.title = value.text(),
+    "body" => value.merge(&mut node.tab.body),
+    "headers" => value.merge(&mut ById::Segments(SegmentKind::Header, &mut node.tab.margins)),
+    "footers" => value.merge(&mut ById::Segments(SegmentKind::Footer, &mut node.tab.margins)),
+    "footnotes" => value.merge(&mut ById::Segments(SegmentKind::Footnote, &mut node.tab.margins)),
+    "lists" => value.merge(&mut ById::Resources(&mut node.tab.lists)),
+    "inlineObjects" | "positionedObjects" => value.merge(&mut ById::Resources(&mut node.tab.objects)),
+    "namedRanges" => value.merge(&mut ById::NamedRanges(&mut node.tab.named_ranges)),
 });
 
 /// An object whose keys are ids or names.
@@ -59,176 +58,176 @@ enum ById<'t, 'a> {
 }
 
 impl<'a> Fields<'a> for ById<'_, 'a> {
-    fn field<M: MapAccess<'a>>(&mut self, id: Text<'a>, map: &mut M) -> Outcome<'a, M> {
+    fn field(&mut self, id: Text<'a>, value: &mut dyn Next<'a>) {
         match self {
             Self::Segments(kind, segments) => {
                 // Google's order is arbitrary, and a cursor needs the same one each time.
                 let place = segments
                     .partition_point(|other| (other.kind as u8, &other.id) < (*kind as u8, &id));
                 segments.insert(place, Segment { kind: *kind, id, blocks: Vec::new() });
-                merge(&mut segments[place], map)
+                value.merge(&mut segments[place]);
             }
-            Self::Resources(resources) => merge(&mut **resources.entry(id).or_default(), map),
-            Self::NamedRanges(ranges) => merge(*ranges, map),
+            Self::Resources(resources) => value.merge(&mut **resources.entry(id).or_default()),
+            Self::NamedRanges(ranges) => value.merge(*ranges),
         }
     }
 }
 
-fields!(Vec<NamedRange<'a>>, |ranges, map| {
-    "namedRanges" => append(ranges, map)?,
+fields!(Vec<NamedRange<'a>>, |ranges, value| {
+    "namedRanges" => value.append(ranges),
 });
 
-fields!(NamedRange<'a>, |range, map| {
-    "namedRangeId" => range.id = map.next_value()?,
-    "name" => range.name = map.next_value()?,
-    "ranges" => append(&mut range.ranges, map)?,
+fields!(NamedRange<'a>, |range, value| {
+    "namedRangeId" => range.id = value.text(),
+    "name" => range.name = value.text(),
+    "ranges" => value.append(&mut range.ranges),
 });
 
-fields!(Extent<'a>, |extent, map| {
-    "startIndex" => extent.start = map.next_value()?,
-    "endIndex" => extent.end = map.next_value()?,
-    "segmentId" => extent.segment_id = map.next_value()?,
+fields!(Extent<'a>, |extent, value| {
+    "startIndex" => extent.start = value.count(),
+    "endIndex" => extent.end = value.count(),
+    "segmentId" => extent.segment_id = value.text(),
 });
 
-fields!(Resource<'a>, |resource, map| {
+fields!(Resource<'a>, |resource, value| {
     "listProperties" | "inlineObjectProperties" | "positionedObjectProperties" | "embeddedObject" =>
-        merge(resource, map)?,
-    "nestingLevels" => append(&mut resource.levels, map)?,
+        value.merge(resource),
+    "nestingLevels" => value.append(&mut resource.levels),
     "imageProperties" => {
         resource.object.is_image = true;
-        merge(resource, map)?;
+        value.merge(resource);
     },
-    "title" => resource.object.title = map.next_value()?,
-    "description" => resource.object.description = map.next_value()?,
-    "sourceUri" => resource.object.source_uri = map.next_value()?,
-    "contentUri" => resource.object.content_uri = map.next_value()?,
+    "title" => resource.object.title = value.text(),
+    "description" => resource.object.description = value.text(),
+    "sourceUri" => resource.object.source_uri = value.text(),
+    "contentUri" => resource.object.content_uri = value.text(),
 });
 
-fields!(Glyph<'a>, |glyph, map| {
-    "glyphType" => glyph.numbering = map.next_value()?,
-    "glyphSymbol" => glyph.symbol = map.next_value()?,
-    "glyphFormat" => glyph.format = map.next_value()?,
-    "startNumber" => glyph.start_number = map.next_value()?,
+fields!(Glyph<'a>, |glyph, value| {
+    "glyphType" => glyph.numbering = value.text(),
+    "glyphSymbol" => glyph.symbol = value.text(),
+    "glyphFormat" => glyph.format = value.text(),
+    "startNumber" => glyph.start_number = value.count(),
 });
 
-fields!(Segment<'a>, |segment, map| {
-    "content" => append(&mut segment.blocks, map)?,
+fields!(Segment<'a>, |segment, value| {
+    "content" => value.append(&mut segment.blocks),
 });
 
-fields!(Block<'a>, |block, map| {
-    "startIndex" => block.start = map.next_value()?,
-    "endIndex" => block.end = map.next_value()?,
-    "paragraph" => block.kind = BlockKind::Paragraph(read(map)?),
-    "table" => block.kind = BlockKind::Table(read(map)?),
-    "tableOfContents" => block.kind = BlockKind::Contents(read::<Segment, M>(map)?.blocks),
+fields!(Block<'a>, |block, value| {
+    "startIndex" => block.start = value.count(),
+    "endIndex" => block.end = value.count(),
+    "paragraph" => block.kind = BlockKind::Paragraph(value.read()),
+    "table" => block.kind = BlockKind::Table(value.read()),
+    "tableOfContents" => block.kind = BlockKind::Contents(value.read::<Segment>().blocks),
 });
 
-fields!(Table<'a>, |table, map| {
-    "tableRows" => append(&mut table.rows, map)?,
-    "suggestedInsertionIds" => table.suggested.insertion = has_ids(map)?,
-    "suggestedDeletionIds" => table.suggested.deletion = has_ids(map)?,
+fields!(Table<'a>, |table, value| {
+    "tableRows" => value.append(&mut table.rows),
+    "suggestedInsertionIds" => table.suggested.insertion = !value.texts().is_empty(),
+    "suggestedDeletionIds" => table.suggested.deletion = !value.texts().is_empty(),
 });
 
-fields!(Row<'a>, |row, map| {
-    "tableCells" => append(&mut row.cells, map)?,
+fields!(Row<'a>, |row, value| {
+    "tableCells" => value.append(&mut row.cells),
 });
 
-fields!(Cell<'a>, |cell, map| {
-    "startIndex" => cell.start = map.next_value()?,
-    "endIndex" => cell.end = map.next_value()?,
-    "content" => append(&mut cell.blocks, map)?,
-    "tableCellStyle" => merge(cell, map)?,
-    "rowSpan" => cell.row_span = map.next_value()?,
-    "columnSpan" => cell.column_span = map.next_value()?,
+fields!(Cell<'a>, |cell, value| {
+    "startIndex" => cell.start = value.count(),
+    "endIndex" => cell.end = value.count(),
+    "content" => value.append(&mut cell.blocks),
+    "tableCellStyle" => value.merge(cell),
+    "rowSpan" => cell.row_span = value.count(),
+    "columnSpan" => cell.column_span = value.count(),
 });
 
-fields!(Paragraph<'a>, |paragraph, map| {
-    "elements" => append(&mut paragraph.inlines, map)?,
-    "paragraphStyle" | "shading" => merge(paragraph, map)?,
-    "namedStyleType" => paragraph.named_style = map.next_value()?,
-    "headingId" => paragraph.heading_id = map.next_value()?,
-    "alignment" => paragraph.alignment = map.next_value()?,
-    "indentStart" => paragraph.indent_start = read::<Length, M>(map)?.0,
-    "spaceBelow" => paragraph.has_space_below = read::<Length, M>(map)?.0 > 0.0,
-    "borderLeft" => paragraph.border_left = read::<Length, M>(map)?.0 > 0.0,
-    "borderBottom" => paragraph.border_bottom = read::<Length, M>(map)?.0 > 0.0,
-    "backgroundColor" => paragraph.shaded = read::<AnyKey, M>(map)?.0,
+fields!(Paragraph<'a>, |paragraph, value| {
+    "elements" => value.append(&mut paragraph.inlines),
+    "paragraphStyle" | "shading" => value.merge(paragraph),
+    "namedStyleType" => paragraph.named_style = value.text(),
+    "headingId" => paragraph.heading_id = value.text(),
+    "alignment" => paragraph.alignment = value.text(),
+    "indentStart" => paragraph.indent_start = value.read::<Length>().0,
+    "spaceBelow" => paragraph.has_space_below = value.read::<Length>().0 > 0.0,
+    "borderLeft" => paragraph.border_left = value.read::<Length>().0 > 0.0,
+    "borderBottom" => paragraph.border_bottom = value.read::<Length>().0 > 0.0,
+    "backgroundColor" => paragraph.shaded = value.read::<AnyKey>().0,
     "suggestedParagraphStyleChanges" | "suggestedBulletChanges" =>
-        paragraph.has_suggested_style |= read::<AnyKey, M>(map)?.0,
-    "bullet" => paragraph.bullet = Some(read(map)?),
-    "positionedObjectIds" => paragraph.floating = map.next_value()?,
+        paragraph.has_suggested_style |= value.read::<AnyKey>().0,
+    "bullet" => paragraph.bullet = Some(value.read()),
+    "positionedObjectIds" => paragraph.floating = value.texts(),
 });
 
 /// A dimension, or a border's width, in points.
 #[derive(Default)]
 struct Length(f32);
 
-fields!(Length, |length, map| {
-    "width" => merge(length, map)?,
-    "magnitude" => length.0 = map.next_value()?,
+fields!(Length, |length, value| {
+    "width" => value.merge(length),
+    "magnitude" => length.0 = value.number() as f32,
 });
 
-fields!(Bullet<'a>, |bullet, map| {
-    "listId" => bullet.list_id = map.next_value()?,
-    "nestingLevel" => bullet.level = map.next_value()?,
+fields!(Bullet<'a>, |bullet, value| {
+    "listId" => bullet.list_id = value.text(),
+    "nestingLevel" => bullet.level = value.count(),
 });
 
-fields!(Inline<'a>, |inline, map| {
-    "textRun" => inline.of_kind(InlineKind::Text, map)?,
-    "content" => inline.text = map.next_value()?,
-    "startIndex" => inline.start = map.next_value()?,
-    "endIndex" => inline.end = map.next_value()?,
-    "textStyle" => merge(&mut inline.style, map)?,
-    "person" => inline.of_kind(InlineKind::Person, map)?,
-    "dateElement" => inline.of_kind(InlineKind::Date, map)?,
-    "richLink" => inline.of_kind(InlineKind::RichLink, map)?,
-    "dropdown" => inline.of_kind(InlineKind::Dropdown, map)?,
-    "inlineObjectElement" => inline.of_kind(InlineKind::Object, map)?,
-    "footnoteReference" => inline.of_kind(InlineKind::FootnoteReference, map)?,
-    "horizontalRule" => inline.of_kind(InlineKind::Rule, map)?,
-    "pageBreak" => inline.of_kind(InlineKind::PageBreak, map)?,
-    "columnBreak" => inline.of_kind(InlineKind::ColumnBreak, map)?,
-    "equation" => inline.of_kind(InlineKind::Equation, map)?,
-    "autoText" => inline.of_kind(InlineKind::AutoText, map)?,
+fields!(Inline<'a>, |inline, value| {
+    "textRun" => inline.of_kind(InlineKind::Text, value),
+    "content" => inline.text = value.text(),
+    "startIndex" => inline.start = value.count(),
+    "endIndex" => inline.end = value.count(),
+    "textStyle" => value.merge(&mut inline.style),
+    "person" => inline.of_kind(InlineKind::Person, value),
+    "dateElement" => inline.of_kind(InlineKind::Date, value),
+    "richLink" => inline.of_kind(InlineKind::RichLink, value),
+    "dropdown" => inline.of_kind(InlineKind::Dropdown, value),
+    "inlineObjectElement" => inline.of_kind(InlineKind::Object, value),
+    "footnoteReference" => inline.of_kind(InlineKind::FootnoteReference, value),
+    "horizontalRule" => inline.of_kind(InlineKind::Rule, value),
+    "pageBreak" => inline.of_kind(InlineKind::PageBreak, value),
+    "columnBreak" => inline.of_kind(InlineKind::ColumnBreak, value),
+    "equation" => inline.of_kind(InlineKind::Equation, value),
+    "autoText" => inline.of_kind(InlineKind::AutoText, value),
     "personProperties" | "dateElementProperties" | "richLinkProperties" | "dropdownProperties" =>
-        merge(inline, map)?,
+        value.merge(inline),
     "name" | "displayText" | "title" | "displayValue" | "footnoteNumber" =>
-        inline.text = map.next_value()?,
-    "email" | "uri" | "inlineObjectId" | "footnoteId" => inline.target = map.next_value()?,
-    "suggestedInsertionIds" => inline.suggested.insertion = has_ids(map)?,
-    "suggestedDeletionIds" => inline.suggested.deletion = has_ids(map)?,
-    "suggestedTextStyleChanges" => inline.suggested.style = read::<AnyKey, M>(map)?.0,
+        inline.text = value.text(),
+    "email" | "uri" | "inlineObjectId" | "footnoteId" => inline.target = value.text(),
+    "suggestedInsertionIds" => inline.suggested.insertion = !value.texts().is_empty(),
+    "suggestedDeletionIds" => inline.suggested.deletion = !value.texts().is_empty(),
+    "suggestedTextStyleChanges" => inline.suggested.style = value.read::<AnyKey>().0,
 });
 
 impl<'a> Inline<'a> {
-    fn of_kind<M: MapAccess<'a>>(&mut self, kind: InlineKind, map: &mut M) -> Outcome<'a, M> {
+    fn of_kind(&mut self, kind: InlineKind, value: &mut dyn Next<'a>) {
         self.kind = kind;
-        merge(self, map)
+        value.merge(self);
     }
 }
 
-fields!(TextStyle<'a>, |style, map| {
-    "bold" => style.bold = Some(map.next_value()?),
-    "italic" => style.italic = Some(map.next_value()?),
-    "underline" => style.underline = Some(map.next_value()?),
-    "strikethrough" => style.strikethrough = Some(map.next_value()?),
-    "weightedFontFamily" => merge(style, map)?,
-    "fontFamily" => style.font_family = map.next_value()?,
-    "link" => style.link = Some(read(map)?).filter(|link| *link != Link::Unknown).map(Box::new),
+fields!(TextStyle<'a>, |style, value| {
+    "bold" => style.bold = Some(value.flag()),
+    "italic" => style.italic = Some(value.flag()),
+    "underline" => style.underline = Some(value.flag()),
+    "strikethrough" => style.strikethrough = Some(value.flag()),
+    "weightedFontFamily" => value.merge(style),
+    "fontFamily" => style.font_family = value.text(),
+    "link" => style.link = Some(value.read()).filter(|link| *link != Link::Unknown).map(Box::new),
 });
 
-fields!(Link, |link, map| {
-    "url" => *link = Link::Url(owned(map)?),
-    "tabId" => *link = Link::TabId(owned(map)?),
-    "heading" => *link = Link::Heading(read(map)?),
-    "bookmark" => *link = Link::Bookmark(read(map)?),
-    "headingId" => *link = Link::Heading(Mark { id: owned(map)?, tab_id: String::new() }),
-    "bookmarkId" => *link = Link::Bookmark(Mark { id: owned(map)?, tab_id: String::new() }),
+fields!(Link, |link, value| {
+    "url" => *link = Link::Url(value.string()),
+    "tabId" => *link = Link::TabId(value.string()),
+    "heading" => *link = Link::Heading(value.read()),
+    "bookmark" => *link = Link::Bookmark(value.read()),
+    "headingId" => *link = Link::Heading(Mark { id: value.string(), tab_id: String::new() }),
+    "bookmarkId" => *link = Link::Bookmark(Mark { id: value.string(), tab_id: String::new() }),
 });
 
-fields!(Mark, |mark, map| {
-    "id" => mark.id = owned(map)?,
-    "tabId" => mark.tab_id = owned(map)?,
+fields!(Mark, |mark, value| {
+    "id" => mark.id = value.string(),
+    "tabId" => mark.tab_id = value.string(),
 });
 
 /// Whether an object has any key.
@@ -236,12 +235,8 @@ fields!(Mark, |mark, map| {
 struct AnyKey(bool);
 
 impl<'a> Fields<'a> for AnyKey {
-    fn field<M: MapAccess<'a>>(&mut self, _: Text<'a>, map: &mut M) -> Outcome<'a, M> {
+    fn field(&mut self, _: Text<'a>, value: &mut dyn Next<'a>) {
         self.0 = true;
-        skip(map)
+        value.skip();
     }
-}
-
-fn has_ids<'a, M: MapAccess<'a>>(map: &mut M) -> Result<bool, M::Error> {
-    Ok(!map.next_value::<Vec<Text>>()?.is_empty())
 }
