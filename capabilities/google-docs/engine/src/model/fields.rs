@@ -5,7 +5,7 @@
 //! guest's size and fuel. Here a wrapper is one more [`Next::merge`] into the same value, and one
 //! visitor serves every type.
 
-use std::borrow::{Borrow, Cow};
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -23,12 +23,6 @@ impl Deref for Text<'_> {
 
     fn deref(&self) -> &str {
         &self.0
-    }
-}
-
-impl Borrow<str> for Text<'_> {
-    fn borrow(&self) -> &str {
-        self
     }
 }
 

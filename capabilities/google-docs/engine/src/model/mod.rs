@@ -9,8 +9,6 @@ mod piece;
 mod read;
 mod shown;
 
-use std::collections::BTreeMap;
-
 pub use content::*;
 pub use fields::Text;
 pub use piece::{OPAQUE, Piece, pieces};
@@ -35,8 +33,8 @@ pub struct Tab<'a> {
     /// Headers, then footers, then footnotes.
     pub margins: Vec<Segment<'a>>,
     pub named_ranges: Vec<NamedRange<'a>>,
-    lists: BTreeMap<Text<'a>, Box<Resource<'a>>>,
-    objects: BTreeMap<Text<'a>, Box<Resource<'a>>>,
+    lists: Resources<'a>,
+    objects: Resources<'a>,
 }
 
 impl<'a> Tab<'a> {
@@ -52,7 +50,7 @@ impl<'a> Tab<'a> {
 
     /// How the list that `bullet` belongs to marks its level.
     pub fn glyph(&self, bullet: &Bullet) -> Option<&Glyph<'a>> {
-        self.lists.get(&*bullet.list_id)?.levels.get(bullet.level as usize)
+        self.lists.get(&bullet.list_id)?.levels.get(bullet.level as usize)
     }
 
     /// The image or drawing, inline or floating, with this id.
@@ -111,7 +109,27 @@ pub struct Extent<'a> {
     pub segment_id: Text<'a>,
 }
 
-/// A list or an object. One type for both keeps a second map's code out of the guest.
+/// Lists or objects in the order of their ids; a map's code would cost the guest more.
+#[derive(Debug, Default)]
+struct Resources<'a>(Vec<(Text<'a>, Box<Resource<'a>>)>);
+
+impl<'a> Resources<'a> {
+    fn position(&self, id: &str) -> usize {
+        self.0.partition_point(|(other, _)| **other < *id)
+    }
+
+    fn get(&self, id: &str) -> Option<&Resource<'a>> {
+        let (found, resource) = self.0.get(self.position(id))?;
+        (**found == *id).then_some(&**resource)
+    }
+
+    fn add(&mut self, id: Text<'a>) -> &mut Resource<'a> {
+        let position = self.position(&id);
+        &mut self.0.insert_mut(position, (id, Box::default())).1
+    }
+}
+
+/// A list or an object.
 #[derive(Debug, Default)]
 struct Resource<'a> {
     levels: Vec<Glyph<'a>>,

@@ -1,7 +1,5 @@
 //! Which key of a `documents.get` reply fills which field of the model.
 
-use std::collections::BTreeMap;
-
 use super::fields::{Fields, Next, fields, parse};
 use super::*;
 
@@ -53,7 +51,7 @@ fields!(Node<'a>, |node, value| {
 /// An object whose keys are ids or names.
 enum ById<'t, 'a> {
     Segments(SegmentKind, &'t mut Vec<Segment<'a>>),
-    Resources(&'t mut BTreeMap<Text<'a>, Box<Resource<'a>>>),
+    Resources(&'t mut Resources<'a>),
     NamedRanges(&'t mut Vec<NamedRange<'a>>),
 }
 
@@ -67,7 +65,7 @@ impl<'a> Fields<'a> for ById<'_, 'a> {
                 segments.insert(place, Segment { kind: *kind, id, blocks: Vec::new() });
                 value.merge(&mut segments[place]);
             }
-            Self::Resources(resources) => value.merge(&mut **resources.entry(id).or_default()),
+            Self::Resources(resources) => value.merge(resources.add(id)),
             Self::NamedRanges(ranges) => value.merge(*ranges),
         }
     }
