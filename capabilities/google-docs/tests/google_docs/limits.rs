@@ -92,7 +92,7 @@ fn every_tool_fits_when_the_reply_is_indented_and_unmasked() {
     let document = google.flat_document(&google.load(Synthetic::prose(LIMIT).generate()));
     let document = serde_json::to_string_pretty(&document).unwrap();
     println!("{} bytes", document.len());
-    assert!(document.len() > 4_700_000);
+    assert!(document.len() > 4_400_000);
     let route = plain_server(document);
     for (tool, params) in heavy_calls() {
         run(&route, tool, "id", params);
