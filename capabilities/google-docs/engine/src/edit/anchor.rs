@@ -71,7 +71,21 @@ impl Unfolding {
 
 /// `text` under Unicode's full case folding, which leaves accents alone.
 pub fn fold(text: &str) -> String {
-    UniCase::new(text).to_folded_case()
+    if !text.is_ascii() {
+        return UniCase::unicode(text).to_folded_case();
+    }
+    // Eight bytes at a time: `to_ascii_lowercase` costs a guest several times the fuel.
+    const EACH: u64 = u64::from_ne_bytes([1; 8]);
+    let mut bytes = text.as_bytes().to_vec();
+    let (words, rest) = bytes.as_chunks_mut();
+    for word in words {
+        let value = u64::from_ne_bytes(*word);
+        let from = |first: u8| value + EACH * u64::from(0x80 - first);
+        let capitals = from(b'A') & !from(b'Z' + 1) & (EACH << 7);
+        *word = (value | capitals >> 2).to_ne_bytes();
+    }
+    rest.make_ascii_lowercase();
+    String::from_utf8(bytes).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -88,6 +102,12 @@ mod tests {
         assert_eq!(found("STRASSE", "İ Straße STRAẞE strasse"), ["Straße", "STRAẞE", "strasse"]);
         assert_eq!(found("οδοσ", "ΟΔΟΣ οδος"), ["ΟΔΟΣ", "οδος"]);
         assert_eq!(found("k", "\u{212a}"), ["\u{212a}"]);
+    }
+
+    #[test]
+    fn only_the_capitals_of_ascii_change() {
+        let ascii: String = ('\0'..='\x7f').chain('X'..='[').collect();
+        assert_eq!(fold(&ascii), ascii.to_ascii_lowercase());
     }
 
     #[test]
