@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use capsmith::Declaration;
-use capsmith::declaration::{Recipe, Visibility, secret_variable};
+use capsmith::declaration::{Permission, Recipe, Visibility, secret_variable};
 use capsmith_codegen::Source;
 use serde_json::{Value, json};
 
@@ -14,7 +14,9 @@ pub fn manifest(source: &Source, entry_point: &str, triple: &str) -> Value {
         .keys()
         .map(|handle| (secret_variable(handle), format!("${{user_config.{handle}}}")))
         .collect();
-    let tools = declaration.tools.iter().filter(|tool| tool.visibility == Visibility::Model);
+    let tools = declaration.tools.iter().filter(|tool| {
+        tool.visibility == Visibility::Model && tool.default_permission != Permission::Deny
+    });
     let tools = tools.map(|tool| json!({"name": tool.mcp_name(), "description": tool.description}));
     json!({
         "manifest_version": "0.3",
@@ -122,6 +124,14 @@ mod tests {
         let question = &manifest["user_config"]["notes_api_key"];
         assert_eq!([&question["sensitive"], &question["required"]], [true, true]);
         assert_eq!(manifest["compatibility"]["platforms"], json!(["win32"]));
+    }
+
+    #[test]
+    fn a_tool_that_the_server_does_not_offer_is_not_listed() {
+        let scratch = keyed();
+        assert_eq!(manifest_of(&scratch)["tools"][0]["name"], "add");
+        scratch.edit(MANIFEST, "\"ask\"", "\"deny\"");
+        assert_eq!(manifest_of(&scratch)["tools"], json!([]));
     }
 
     #[test]

@@ -110,8 +110,11 @@ fn a_reserved_id_is_uploaded_under_another() {
 #[test]
 fn a_new_workspace_builds_as_the_toolkit_does() {
     let ours = fs_err::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../Cargo.toml"));
-    let ours: Table = ours.unwrap().parse().unwrap();
+    let mut ours: Table = ours.unwrap().parse().unwrap();
     let theirs: Table = Scratch::with("notes.add").read("Cargo.toml").parse().unwrap();
+    // The toolkit also tunes crates that only its own packages use.
+    let tuned = ours["profile"]["guest"]["package"].as_table_mut().unwrap();
+    tuned.retain(|name, _| name.starts_with("capsmith") || name == "jsonschema");
     assert_eq!(theirs["profile"], ours["profile"], "update xtask/templates/workspace.toml");
     for name in ["jsonschema", "serde", "serde_json"] {
         let [theirs, ours] = [&theirs, &ours].map(|root| &root["workspace"]["dependencies"][name]);
