@@ -2,6 +2,8 @@
 
 use std::io;
 use std::mem::MaybeUninit;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -70,14 +72,13 @@ pub fn children_cpu() -> Result<Duration> {
 
 /// This process's CPU time, less that of the emulator's thread.
 pub fn own_cpu() -> Result<Duration> {
-    for task in fs_err::read_dir("/proc/self/task")? {
-        let task = task?.path();
-        if fs_err::read_to_string(task.join("comm")).is_ok_and(|name| name == "docs-emulator\n") {
-            let emulator = first_number(&fs_err::read_to_string(task.join("schedstat"))?)?;
-            return Ok(process_cpu(std::process::id())? - Duration::from_nanos(emulator));
-        }
-    }
-    anyhow::bail!("the emulator has no thread")
+    static EMULATOR: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        let mut tasks = fs_err::read_dir("/proc/self/task").ok()?.flatten().map(|it| it.path());
+        tasks.find(|it| fs_err::read(it.join("comm")).is_ok_and(|it| it == b"docs-emulator\n"))
+    });
+    let emulator = EMULATOR.as_ref().context("the emulator has no thread")?.join("schedstat");
+    let emulator = Duration::from_nanos(first_number(&fs_err::read_to_string(emulator)?)?);
+    Ok(process_cpu(std::process::id())?.saturating_sub(emulator))
 }
 
 pub fn resident_bytes(pid: u32) -> Result<u64> {

@@ -13,7 +13,8 @@ use crate::report::{Targets, number, row, table};
 use crate::stage::{Stage, bundle};
 use crate::workloads::{self, INSERT_TEXT, READ_CONTENT, Workload};
 
-/// The guest of nearai/ironclaw 01ded0e, in IronClaw's own runtime.
+/// The guest of nearai/ironclaw 01ded0e, in IronClaw's own runtime. Its reply of 1,000 paragraphs
+/// was 7% longer than the emulator's, so `--peer` gives the stricter ratio.
 const IRONCLAW_READ: f64 = 84_816_400.0;
 const IRONCLAW_INSERT: f64 = 50_912.0;
 
@@ -50,18 +51,26 @@ pub fn run(stage: &Stage, targets: &mut Targets) -> Result<()> {
         let outcomes = bundles.iter().map(|(_, bundle)| metered(bundle, workload, document));
         let outcomes = outcomes.collect::<Result<Vec<_>>>()?;
         row(name, outcomes.iter().map(Outcome::to_string));
-        anyhow::Ok(outcomes[0].fuel().max(outcomes[1].fuel()))
+        anyhow::Ok((outcomes[0].fuel().max(outcomes[1].fuel()), outcomes.get(2).map(Outcome::fuel)))
     };
 
     table("Fuel and MiB, side by side", &columns);
-    let fuel = compare("insert_text", &INSERT_TEXT, &Document::prose(stage, 10))?;
-    targets.at_most("insert_text: fuel", fuel, [IRONCLAW_INSERT, IRONCLAW_INSERT / 2.0]);
+    let (fuel, peer) = compare("insert_text", &INSERT_TEXT, &Document::prose(stage, 10))?;
+    let mut against = |name: &str, fuel: f64, recorded: f64, peer: Option<f64>, bounds| {
+        let figure = |whose: &str| format!("{name}: times less fuel than {whose}");
+        targets.at_least(
+            &figure(&format!("IronClaw's {}", number(recorded))),
+            recorded / fuel,
+            bounds,
+        );
+        peer.into_iter().for_each(|it| targets.at_least(&figure("the peer"), it / fuel, bounds));
+    };
+    against("insert_text", fuel, IRONCLAW_INSERT, peer, [1.0, 2.0]);
     for paragraphs in [10, 100, 1000, LONGEST] {
         let name = format!("read_content, {paragraphs} paragraphs");
-        let fuel = compare(&name, &READ_CONTENT, &Document::prose(stage, paragraphs))?;
+        let (fuel, peer) = compare(&name, &READ_CONTENT, &Document::prose(stage, paragraphs))?;
         if paragraphs == 1000 {
-            let figure = format!("{name}: times less fuel than IronClaw");
-            targets.at_least(&figure, IRONCLAW_READ / fuel, [4.0, 8.0]);
+            against(&name, fuel, IRONCLAW_READ, peer, [4.0, 8.0]);
         }
     }
     for (name, capture) in Document::captures(stage)?.unwrap_or_default() {
