@@ -192,6 +192,13 @@ impl Text {
     /// space that the words on both sides do not share.
     pub fn settled(&self) -> Self {
         let visible = self.margin().len()..self.string.trim_end().len();
+        let is_settled = |(run, style): (&str, &Style)| match style.marks {
+            Marks::NONE if style.link.is_none() => true,
+            marks => !marks.has(Marks::CODE) && run.trim().len() == run.len(),
+        };
+        if visible.len() == self.string.len() && self.runs().all(is_settled) {
+            return self.clone();
+        }
         let mut settled = Self::with_capacity(visible.len());
         let mut spaces: Vec<(&str, &Style)> = Vec::new();
         let mut before = &Style::default();

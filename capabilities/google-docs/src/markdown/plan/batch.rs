@@ -12,7 +12,7 @@ use crate::markdown::look::Difference;
 use crate::markdown::notice::{Notice, Notices};
 use crate::markdown::text::Style;
 use crate::markdown::view::View;
-use crate::model::{Link, Segment, SegmentKind, utf16_len};
+use crate::model::{Block, Link, Segment, SegmentKind, utf16_len};
 
 pub struct Batch<'v, 'd> {
     pub view: &'v View<'d>,
@@ -24,7 +24,9 @@ pub struct Batch<'v, 'd> {
     pub shift: i32,
     pub notices: Notices,
     pub lost: Vec<Irreplaceable<'d>>,
-    irreplaceables: Irreplaceables<'d>,
+    blocks: &'d [Block<'d>],
+    /// The blocks that were last searched for losses, as a table is for each of its cells.
+    searched: (Range<usize>, Irreplaceables<'d>),
 }
 
 impl<'v, 'd> Batch<'v, 'd> {
@@ -38,7 +40,8 @@ impl<'v, 'd> Batch<'v, 'd> {
             shift: 0,
             notices: Notices::default(),
             lost: Vec::new(),
-            irreplaceables: Irreplaceables::of(view.tab, &segment.blocks),
+            blocks: &segment.blocks,
+            searched: Default::default(),
         }
     }
 
@@ -81,12 +84,23 @@ impl<'v, 'd> Batch<'v, 'd> {
     }
 
     pub fn lose(&mut self, indexes: Range<u32>) {
-        self.lost.extend_from_slice(self.irreplaceables.within(indexes));
+        let blocks = self.blocks_over(&indexes);
+        if self.searched.0 != blocks {
+            self.searched =
+                (blocks.clone(), Irreplaceables::of(self.view.tab, &self.blocks[blocks]));
+        }
+        self.lost.extend_from_slice(self.searched.1.within(indexes));
+    }
+
+    fn blocks_over(&self, indexes: &Range<u32>) -> Range<usize> {
+        let first = self.blocks.partition_point(|block| block.end <= indexes.start);
+        first..first + self.blocks[first..].partition_point(|block| block.start < indexes.end)
     }
 
     /// Whether the newline that was read just before `end` is no more than a newline.
     pub fn is_plain_newline(&self, end: u32) -> bool {
-        self.irreplaceables.within(end - 1..end).is_empty()
+        let paragraph = &self.blocks[self.blocks_over(&(end - 1..end))];
+        Irreplaceables::of(self.view.tab, paragraph).within(end - 1..end).is_empty()
     }
 
     pub fn style_text(&mut self, indexes: Range<u32>, want: &Style, difference: Difference) {

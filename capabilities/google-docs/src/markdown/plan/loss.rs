@@ -17,7 +17,8 @@ pub struct Irreplaceable<'d> {
 pub const FOOTNOTE: &str = "a footnote";
 const SUGGESTION: &str = "a suggestion";
 
-/// In the order of their indexes.
+/// Those of some blocks, in the order of their indexes.
+#[derive(Default)]
 pub struct Irreplaceables<'d>(Vec<Irreplaceable<'d>>);
 
 impl<'d> Irreplaceables<'d> {
