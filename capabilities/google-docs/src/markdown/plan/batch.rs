@@ -53,8 +53,13 @@ impl<'v, 'd> Batch<'v, 'd> {
     pub fn into_requests(mut self, report: &mut Report) -> Vec<Request> {
         report.notices.extend(self.notices);
         self.lost.iter().for_each(|lost| report.lose(lost));
-        self.requests.splice(..0, self.word_changes.into_iter().rev().flatten());
-        self.requests
+        if self.word_changes.is_empty() {
+            return self.requests;
+        }
+        let mut requests = Vec::new();
+        self.word_changes.iter_mut().rev().for_each(|changes| requests.append(changes));
+        requests.append(&mut self.requests);
+        requests
     }
 
     /// Where what was read at `index`, after every change so far, is now.

@@ -4,6 +4,7 @@ mod heading;
 mod source;
 mod units;
 
+use std::collections::BinaryHeap;
 use std::mem;
 use std::ops::Range;
 
@@ -181,7 +182,6 @@ fn footnote_ids<'d>(unit: &Unit<'d>) -> Vec<&'d str> {
 
 /// `ids` with their places, ready for a binary search.
 fn sorted<'d>(ids: impl Iterator<Item = &'d str>) -> Vec<(&'d str, usize)> {
-    let mut ids: Vec<_> = ids.zip(0..).collect();
-    ids.sort_unstable();
-    ids
+    // A heap sorts with far less code than `sort` would add to a guest.
+    ids.zip(0..).collect::<BinaryHeap<_>>().into_sorted_vec()
 }
