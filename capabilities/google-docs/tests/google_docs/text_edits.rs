@@ -226,13 +226,33 @@ impl Effects for Untabbed {
     }
 }
 
+impl Untabbed {
+    fn new() -> Self {
+        let docs = Fixture::new();
+        Self(docs.google.flat_document(&docs.with_text("a b a")))
+    }
+
+    fn call(self, name: &str, params: Value) -> Result<Value, Failure> {
+        let package = google_docs::package();
+        let tool = package.declaration().tool(name).unwrap();
+        let params = with(params, json!({"document_id": "id"})).to_string();
+        Ok(package.call(tool, &params, std::sync::Arc::new(self))?.parse().unwrap())
+    }
+}
+
 fn on_untabbed(name: &str, params: Value) -> Value {
-    let docs = Fixture::new();
-    let server = Untabbed(docs.google.flat_document(&docs.with_text("a b a")));
-    let package = google_docs::package();
-    let tool = package.declaration().tools.iter().find(|tool| tool.id.ends_with(name)).unwrap();
-    let params = with(params, json!({"document_id": "id"})).to_string();
-    package.call(tool, &params, std::sync::Arc::new(server)).unwrap().parse().unwrap()
+    Untabbed::new().call(name, params).unwrap()
+}
+
+#[test]
+fn a_reply_whose_indexes_run_backwards_is_refused() {
+    for element in ["/body/content/1", "/body/content/1/paragraph/elements/0"] {
+        for (tool, params) in [("read_markdown", json!({})), (EDITS, edit("b", "c"))] {
+            let mut reply = Untabbed::new();
+            reply.0.pointer_mut(element).unwrap()["startIndex"] = 99.into();
+            assert_eq!(reply.call(tool, params).unwrap_err().code(), "invalid_response");
+        }
+    }
 }
 
 #[test]

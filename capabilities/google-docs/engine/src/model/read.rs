@@ -14,8 +14,23 @@ impl<'a> Document<'a> {
             tabs.push(root.tab);
         }
         flatten(root.children, 0, &mut tabs);
+        if tabs.iter().any(runs_backwards) {
+            return Err(serde::de::Error::custom("an element ends before it starts"));
+        }
         Ok(Self { title, revision_id: root.revision_id, tabs })
     }
+}
+
+/// Ruled out here, so that a length is one subtraction everywhere else.
+fn runs_backwards(tab: &Tab) -> bool {
+    let mut found = false;
+    for segment in tab.segments() {
+        walk(&segment.blocks, &mut |block| {
+            let inlines = block.paragraph().map_or(&[][..], |paragraph| &paragraph.inlines);
+            found |= block.end < block.start || inlines.iter().any(|it| it.end < it.start);
+        });
+    }
+    found
 }
 
 fn flatten<'a>(nodes: Vec<Node<'a>>, depth: u32, tabs: &mut Vec<Tab<'a>>) {

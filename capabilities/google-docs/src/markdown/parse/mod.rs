@@ -8,7 +8,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use super::block::{Alignment, Block, Content, List, Nesting, Role, Shape, Table};
 use super::notice::Notice;
-use super::text::{LINE_BREAK, Marks, Style, Text};
+use super::text::{LINE_BREAK, Marks, Text};
 use inline::Inline;
 pub use inline::TAGS;
 
@@ -193,8 +193,8 @@ impl Reader {
     fn end_footnote(&mut self) {
         let Some(label) = self.footnote.take() else { return };
         let text = self.inline.take().settled();
-        let mut spelled = Text::default();
-        spelled.push(&format!("[^{label}]: "), &Style::default());
+        self.inline.push(&format!("[^{label}]: "), Marks::NONE);
+        let mut spelled = self.inline.take();
         text.runs().for_each(|(run, style)| spelled.push(run, style));
         self.parsed.footnotes.push(Footnote { label, text, block: self.parsed.blocks.len() });
         self.inline.notices.add(Notice::FootnoteAsText);

@@ -56,6 +56,16 @@ fn everything_is_written_with_one_read_and_one_locked_write() {
 }
 
 #[test]
+fn characters_dropped_from_a_footnotes_label_shift_no_style() {
+    for label in ["a\u{1}", "a\u{e000}\u{e000}\u{e000}\u{e000}\u{e000}"] {
+        let doc = Doc::blank();
+        let result = doc.append(&format!("x[^{label}]\n\n[^{label}]: **bold** y"));
+        assert!(result["warnings"].to_string().contains("left out"), "{result}");
+        assert_eq!((&*doc.text(), &*doc.text_with("bold")), ("x[^a]\n[^a]: bold y\n", "bold"));
+    }
+}
+
+#[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
     let doc = Doc::written(&format!("\u{feff}{}", EVERYTHING.replace('\n', "\r\n")));
     assert_eq!(doc.markdown(), EVERYTHING);
