@@ -16,6 +16,14 @@ pub struct Bundle {
     pub module: String,
 }
 
+/// IronClaw's limits on an upload.
+impl Bundle {
+    pub const MOST_ENTRIES: u64 = 512;
+    pub const MOST_ZIPPED_BYTES: u64 = 8 << 20;
+    pub const MOST_UNPACKED_BYTES: u64 = 64 << 20;
+    pub const MOST_MANIFEST_BYTES: u64 = 256 << 10;
+}
+
 /// Reads `manifest.toml` and every schema and prompt that it names.
 ///
 /// Schemas are parsed but not compiled, which a caller does for the tool that it runs.

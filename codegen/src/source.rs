@@ -11,9 +11,7 @@ use crate::manifest::{FullForm, Manifest};
 use crate::problems::{Place, nearest};
 use crate::read::{Origin, Reader};
 use crate::source_file::SourceFile;
-use crate::{Layout, Problems, ReadFile};
-
-const MANIFEST_BYTES: usize = 256 * 1024;
+use crate::{Bundle, Layout, Problems, ReadFile};
 
 /// A package that has been read and has passed every check.
 #[derive(Debug, Clone)]
@@ -107,8 +105,9 @@ pub fn read_package_from(name: &str, read: ReadFile) -> Result<Source, Problems>
     let Some((full, declaration)) = reader.package(&manifest) else {
         return Err(reader.problems);
     };
-    if full.text().len() > MANIFEST_BYTES {
-        let message = format!("written out, this is over IronClaw's {MANIFEST_BYTES} bytes");
+    let limit = Bundle::MOST_MANIFEST_BYTES;
+    if full.text().len() as u64 > limit {
+        let message = format!("written out, this is over IronClaw's {limit} bytes");
         reader.problems.warn(file.start(), message, "split the package to upload it");
     }
     let settings = manifest.settings().value().and_then(|table| table.clone().try_into().ok());

@@ -5,21 +5,16 @@ use capsmith_codegen::{Bundle, is_reserved_id, read_bundle};
 
 use super::archive::Contents;
 
-const MOST_ENTRIES: u64 = 512;
-const MOST_ZIPPED_BYTES: u64 = 8 << 20;
-const MOST_UNPACKED_BYTES: u64 = 64 << 20;
-const MOST_MANIFEST_BYTES: u64 = 256 << 10;
-
 /// Zips `contents`, if IronClaw would take the result.
 pub fn zip(contents: &Contents) -> Result<Vec<u8>> {
     let files = &contents.files;
-    at_most(MOST_ENTRIES, files.len() as u64, "files")?;
-    at_most(MOST_UNPACKED_BYTES, contents.size(), "bytes unpacked")?;
+    at_most(Bundle::MOST_ENTRIES, files.len() as u64, "files")?;
+    at_most(Bundle::MOST_UNPACKED_BYTES, contents.size(), "bytes unpacked")?;
 
     // Every entry but the manifest is named in it, so this judges their names too.
     let read = |path: &str| files.get(path).cloned().ok_or(std::io::ErrorKind::NotFound.into());
     let Bundle { declaration, module } = read_bundle(&read)?;
-    at_most(MOST_MANIFEST_BYTES, files["manifest.toml"].len() as u64, "bytes of manifest")?;
+    at_most(Bundle::MOST_MANIFEST_BYTES, files["manifest.toml"].len() as u64, "bytes of manifest")?;
     ensure!(
         !is_reserved_id(&declaration.id),
         "the id `{}` is reserved: give another as `id` under [metadata.capsmith.upload]",
@@ -30,7 +25,7 @@ pub fn zip(contents: &Contents) -> Result<Vec<u8>> {
     ensure!(is_component, "{module} is not a WASM component");
 
     let zip = contents.zip()?;
-    at_most(MOST_ZIPPED_BYTES, zip.len() as u64, "bytes zipped")?;
+    at_most(Bundle::MOST_ZIPPED_BYTES, zip.len() as u64, "bytes zipped")?;
     Ok(zip)
 }
 

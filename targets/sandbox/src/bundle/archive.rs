@@ -6,20 +6,18 @@ use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::Arc;
 
+use capsmith_codegen::Bundle;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::{Fault, MOST_UNPACKED_BYTES, Source, read_at_most};
-
-pub(super) const MOST_BYTES: u64 = 8 << 20;
-pub(super) const MOST_ENTRIES: usize = 512;
+use super::{Fault, Source, read_at_most};
 
 pub(super) struct Archive(ZipArchive<Cursor<Arc<[u8]>>>);
 
 impl Archive {
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        let bytes = read_at_most(File::open(path)?, MOST_BYTES)?.ok_or(Fault::TooLargeZipped)?;
-        let bytes = Arc::<[u8]>::from(bytes);
+        let bytes = read_at_most(File::open(path)?, Bundle::MOST_ZIPPED_BYTES)?;
+        let bytes = Arc::<[u8]>::from(bytes.ok_or(Fault::TooLargeZipped)?);
         let not_zip = |error: ZipError| Fault::NotZip(error.to_string());
         let mut zip = ZipArchive::new(Cursor::new(bytes.clone())).map_err(not_zip)?;
 
@@ -32,7 +30,7 @@ impl Archive {
             if let Some(repeated) = names.replace(name) {
                 return Err(Fault::RepeatedEntry(repeated.into_owned()));
             }
-            if names.len() > MOST_ENTRIES {
+            if names.len() as u64 > Bundle::MOST_ENTRIES {
                 return Err(Fault::TooManyEntries);
             }
         }
@@ -42,7 +40,7 @@ impl Archive {
         for index in 0..zip.len() {
             unpacked = unpacked.saturating_add(zip.by_index_raw(index).map_err(not_zip)?.size());
         }
-        if unpacked > MOST_UNPACKED_BYTES {
+        if unpacked > Bundle::MOST_UNPACKED_BYTES {
             return Err(Fault::TooLargeUnpacked);
         }
         Ok(Self(zip))

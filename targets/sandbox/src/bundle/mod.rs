@@ -10,14 +10,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use capsmith::Declaration;
-use capsmith_codegen::Problems;
+use capsmith_codegen::{Bundle as Upload, Problems};
 use sha2::{Digest, Sha256};
 
 pub(crate) use component::Component;
 pub use component::Line;
-
-/// IronClaw's limit on all of a bundle's files together.
-const MOST_UNPACKED_BYTES: u64 = 64 << 20;
 
 /// An IronClaw bundle that has been read and checked.
 pub struct Bundle {
@@ -42,11 +39,11 @@ pub enum Fault {
     Io(#[from] io::Error),
     #[error("it is neither a folder nor a zip file ({0})")]
     NotZip(String),
-    #[error("the zip file is larger than {} MiB", archive::MOST_BYTES >> 20)]
+    #[error("the zip file is larger than {} MiB", Upload::MOST_ZIPPED_BYTES >> 20)]
     TooLargeZipped,
-    #[error("it is larger than {} MiB when unpacked", MOST_UNPACKED_BYTES >> 20)]
+    #[error("it is larger than {} MiB when unpacked", Upload::MOST_UNPACKED_BYTES >> 20)]
     TooLargeUnpacked,
-    #[error("it has more than {} entries", archive::MOST_ENTRIES)]
+    #[error("it has more than {} entries", Upload::MOST_ENTRIES)]
     TooManyEntries,
     #[error("the entry {0:?} appears twice")]
     RepeatedEntry(String),
@@ -79,8 +76,11 @@ impl Bundle {
     }
 
     fn read(source: impl Source) -> Result<Self, Fault> {
-        let files =
-            RefCell::new(Files { source, read: BTreeMap::new(), room: MOST_UNPACKED_BYTES });
+        let files = RefCell::new(Files {
+            source,
+            read: BTreeMap::new(),
+            room: Upload::MOST_UNPACKED_BYTES,
+        });
         let read = |name: &str| files.borrow_mut().get(name);
         let capsmith_codegen::Bundle { declaration, module } = capsmith_codegen::read_bundle(&read)
             .map_err(|problems| Fault::Manifest(Box::new(problems)))?;
