@@ -3,7 +3,7 @@
 #![allow(clippy::all, non_camel_case_types, non_snake_case, rustdoc::all, unused_imports, unused_macros)]
 
 capsmith::__private::assert_fresh! {
-    "manifest.toml" => 0xba594a49,
+    "manifest.toml" => 0x35b2d122,
     "prompts/apply_text_edits.md" => 0xf0e9e1fd,
     "prompts/batch_update.md" => 0x21555f84,
     "prompts/create_document.md" => 0x174bc6ee,
@@ -49,6 +49,7 @@ capsmith::__private::assert_fresh! {
     "../../schemas/google-docs/insert_text.output.v1.json" => 0x8d9ca3d3,
     "../../schemas/google-docs/inspect_document.input.v1.json" => 0x8ef84d9e,
     "../../schemas/google-docs/inspect_document.output.v1.json" => 0x21dabe69,
+    "../../schemas/google-docs/raw_output.v1.json" => 0x1984cc6a,
     "../../schemas/google-docs/read_content.input.v1.json" => 0x1ef02e03,
     "../../schemas/google-docs/read_content.output.v1.json" => 0x309c0b3d,
     "../../schemas/google-docs/read_markdown.input.v1.json" => 0x1c461cc9,
