@@ -27,16 +27,19 @@ pub(super) fn render(source: &Source, names: &[ToolNames]) -> String {
         shapes.add(&names.output, tool.output_schema.as_ref().unwrap_or(&json!({})), false);
     }
 
-    let (table, markers) = (table(source, names), tools.map(|(tool, names)| marker(tool, names)));
+    let mut sections = vec![HEADER.to_owned(), freshness(source)];
+    let markers = tools.map(|(tool, names)| marker(tool, names));
+    for tokens in [table(source, names)].into_iter().chain(markers) {
+        let file: syn::File = syn::parse_quote!(#tokens);
+        sections.extend(file.items.into_iter().map(formatted));
+    }
+    types::items(&shapes, |item| sections.push(formatted(item)));
+
     let mut declaration = json!(source.declaration);
     declaration.sort_all_objects();
     let declaration = text::raw_json(&declaration);
-    let head: syn::File = syn::parse_quote!(#table #(#markers)*);
-    let tail = syn::parse_quote!(const DECLARATION: &str = #declaration;);
-
-    let items = head.items.into_iter().chain(types::items(&shapes)).chain([tail]);
-    let sections = [HEADER.to_owned(), freshness(source)].into_iter().chain(items.map(formatted));
-    sections.collect::<Vec<_>>().join("\n")
+    sections.push(formatted(syn::parse_quote!(const DECLARATION: &str = #declaration;)));
+    sections.join("\n")
 }
 
 fn formatted(item: syn::Item) -> String {

@@ -32,33 +32,44 @@ impl<'a> Fields<'a> {
     }
 }
 
-pub(super) fn refine(file: syn::File, shapes: &Shapes, fields: &Fields) -> Vec<Item> {
-    let mut items = Vec::new();
-    let mut refiner = Refiner { fields, defaults: Vec::new(), default_names: HashSet::new() };
-    for mut item in file.items {
-        refiner.visit_item_mut(&mut item);
+pub(super) struct Refiner<'a> {
+    shapes: &'a Shapes,
+    fields: &'a Fields<'a>,
+    /// The functions that the current item's defaults need.
+    defaults: Vec<Item>,
+    default_names: HashSet<String>,
+}
+
+impl<'a> Refiner<'a> {
+    pub fn new(shapes: &'a Shapes, fields: &'a Fields<'a>) -> Self {
+        Self { shapes, fields, defaults: Vec::new(), default_names: HashSet::new() }
+    }
+
+    /// What takes the place of one of typify's items.
+    pub fn refine(&mut self, mut item: Item) -> Vec<Item> {
+        self.visit_item_mut(&mut item);
         let (name, attributes) = match &mut item {
             Item::Struct(it) => (it.ident.clone(), &mut it.attrs),
             Item::Enum(it) => (it.ident.clone(), &mut it.attrs),
-            _ => continue,
+            _ => return Vec::new(),
         };
-        let (definition, description) = &shapes.definitions[&name.to_string()];
+        let (definition, description) = &self.shapes.definitions[&name.to_string()];
         let docs = text::docs(description);
         *attributes = docs.iter().cloned().chain(derives(definition)).collect();
-        match (definition, item) {
+        let mut items = match (definition, item) {
             (Definition::Alias(_), Item::Struct(newtype)) => {
                 let inner = newtype.fields.iter().map(|field| &field.ty);
-                items.push(parse_quote!(#(#docs)* pub type #name = #(#inner)*;));
+                vec![parse_quote!(#(#docs)* pub type #name = #(#inner)*;)]
             }
             (Definition::Words(words), Item::Enum(it)) => {
                 let as_str = as_str(&it, words);
-                items.extend([Item::Enum(it), as_str]);
+                vec![Item::Enum(it), as_str]
             }
-            (_, item) => items.push(item),
-        }
-        items.append(&mut refiner.defaults);
+            (_, item) => vec![item],
+        };
+        items.append(&mut self.defaults);
+        items
     }
-    items
 }
 
 /// Without typify's `deny_unknown_fields`: the validator has refused those in an input, and a
@@ -92,13 +103,6 @@ fn as_str(item: &syn::ItemEnum, words: &[String]) -> Item {
             }
         }
     }
-}
-
-struct Refiner<'a> {
-    fields: &'a Fields<'a>,
-    /// The functions that the current item's defaults need.
-    defaults: Vec<Item>,
-    default_names: HashSet<String>,
 }
 
 impl VisitMut for Refiner<'_> {

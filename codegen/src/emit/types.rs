@@ -5,12 +5,14 @@
 //! every field is required and numbered, and `refine` gives it back its name and presence.
 
 use serde_json::{Map, Value, json};
+use syn::parse::{ParseStream, Parser};
 use typify::{TypeSpace, TypeSpaceSettings};
 
-use super::refine::{Fields, refine};
+use super::refine::{Fields, Refiner};
 use super::shape::{Definition, Field, Shape, Shapes};
 
-pub(super) fn items(shapes: &Shapes) -> Vec<syn::Item> {
+/// Gives `emit` one item at a time: the syntax tree of a thousand tools would take 200 MB.
+pub(super) fn items(shapes: &Shapes, mut emit: impl FnMut(syn::Item)) {
     let mut fields = Fields::default();
     let definitions: Map<_, _> = shapes
         .definitions
@@ -23,7 +25,14 @@ pub(super) fn items(shapes: &Shapes) -> Vec<syn::Item> {
     let mut space = TypeSpace::new(&settings);
     let root = serde_json::from_value(json!({ "definitions": definitions }));
     space.add_root_schema(root.expect("shapes are schemas")).expect("typify takes every shape");
-    refine(syn::parse2(space.to_stream()).expect("typify writes Rust"), shapes, &fields)
+    let mut refiner = Refiner::new(shapes, &fields);
+    let refine_each = |written: ParseStream| {
+        while !written.is_empty() {
+            refiner.refine(written.parse()?).into_iter().for_each(&mut emit);
+        }
+        Ok(())
+    };
+    refine_each.parse2(space.to_stream()).expect("typify writes Rust");
 }
 
 fn schema_of<'a>(name: &str, definition: &'a Definition, fields: &mut Fields<'a>) -> Value {
