@@ -28,10 +28,11 @@ pub fn bench(workspace: &Workspace, args: &[OsString]) -> Result<()> {
     Metadata::of(workspace)?.crate_id(BENCHMARK)?;
     build::run(workspace, &build::Options::default())?;
     // With the whole workspace selected, these share one build of their dependencies.
-    let release = ["--release", "--workspace"];
-    cargo(workspace, "build").args(release).arg("--example=stock_rmcp").run()?;
-    let programs = Artifacts::of(cargo(workspace, "build").args(release).args(
-        [BENCHMARK, "capsmith-run", env!("CARGO_BIN_NAME")].map(|name| format!("--bin={name}")),
-    ))?;
+    let programs = [BENCHMARK, "capsmith-run", "stock-rmcp", env!("CARGO_BIN_NAME")];
+    let programs = Artifacts::of(
+        cargo(workspace, "build")
+            .args(["--release", "--workspace", "--features=capsmith-mcp/baseline"])
+            .args(programs.map(|name| format!("--bin={name}"))),
+    )?;
     Command::new(programs.program(BENCHMARK)?).current_dir(&workspace.root).args(args).run()
 }

@@ -38,7 +38,7 @@ pub fn run(stage: &Stage, targets: &mut Targets) -> Result<()> {
 }
 
 pub fn stock(stage: &Stage, wire: Wire) -> Result<Server> {
-    Server::start(stage.command(sibling("examples/stock_rmcp")?), wire)
+    Server::start(stage.command(sibling("stock-rmcp")?), wire)
 }
 
 pub fn draw(interface: &mut (dyn Interface + '_)) -> Result<()> {

@@ -10,6 +10,7 @@
 //! ```
 
 mod bundle;
+mod cache;
 mod cases;
 mod command;
 mod engine;

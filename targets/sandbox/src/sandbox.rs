@@ -10,7 +10,7 @@ use capsmith_native::{Host, HostBuilder};
 use jsonschema::Validator;
 
 use crate::guest::Guest;
-use crate::{Bundle, Limits, Usage, engine};
+use crate::{Bundle, Limits, Usage, cache};
 
 /// Told what each call used, whether or not it succeeded.
 pub type Meter = Arc<dyn Fn(Usage) + Send + Sync>;
@@ -26,7 +26,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { limits: Limits::default(), cache: engine::default_cache(), meter: None }
+        Self { limits: Limits::default(), cache: cache::default_folder(), meter: None }
     }
 }
 
@@ -84,12 +84,10 @@ impl Shared {
 
     fn guest(&self) -> Result<&Guest, Failure> {
         once(&self.guest, || {
-            engine::start(self.options.cache.as_deref())
-                .and_then(|engine| Guest::link(&engine, &self.bundle.component))
-                .map_err(|error| {
-                    let message = format!("the bundle's component cannot be loaded: {error:#}");
-                    Failure::new(FailureKind::Executor, "invalid_component", message)
-                })
+            Guest::link(&self.bundle.component, self.options.cache.as_deref()).map_err(|error| {
+                let message = format!("the bundle's component cannot be loaded: {error:#}");
+                Failure::new(FailureKind::Executor, "invalid_component", message)
+            })
         })
     }
 }

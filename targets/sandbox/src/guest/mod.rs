@@ -6,14 +6,16 @@ mod refusal;
 mod wasi;
 mod wit;
 
+use std::path::Path;
+
 use capsmith::{Failure, FailureKind, SharedEffects};
 use serde_json::{Value, json};
-use wasmtime::component::{self, ComponentExportIndex, InstancePre, Lift, Linker};
+use wasmtime::component::{ComponentExportIndex, InstancePre, Lift, Linker};
 use wasmtime::error::Context as _;
-use wasmtime::{Engine, Store, Trap, UpdateDeadline};
+use wasmtime::{Store, Trap, UpdateDeadline};
 
 use crate::bundle::Component;
-use crate::{Limits, Line, Usage};
+use crate::{Limits, Line, Usage, cache, engine};
 use answer::Answer;
 use imports::Call;
 
@@ -24,8 +26,9 @@ pub(crate) struct Guest {
 }
 
 impl Guest {
-    pub fn link(engine: &Engine, source: &Component) -> wasmtime::Result<Self> {
-        let compiled = component::Component::from_binary(engine, &source.bytes)?;
+    pub fn link(source: &Component, cache: Option<&Path>) -> wasmtime::Result<Self> {
+        let engine = &engine::start()?;
+        let compiled = cache::compile(engine, &source.bytes, cache)?;
         let execute = compiled
             .get_export_index(None, source.export.as_str())
             .and_then(|tool| compiled.get_export_index(Some(&tool), "execute"))

@@ -45,11 +45,9 @@ impl User {
         stderr.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
     }
 
-    /// The compiled components in the cache, without wasmtime's bookkeeping.
     fn cached(&self) -> Vec<PathBuf> {
-        let list = |folder| fs::read_dir(folder).into_iter().flatten().map(|it| it.unwrap().path());
-        let compilers = list(self.0.path().join("cache/compiled-wasm/modules"));
-        compilers.flat_map(list).filter(|file| file.extension().is_none()).collect()
+        let entries = fs::read_dir(self.0.path().join("cache/compiled-wasm"));
+        entries.into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
     }
 }
 
