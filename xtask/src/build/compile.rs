@@ -69,6 +69,9 @@ impl<'a> Compiler<'a> {
             self.cargo("rustc", GUEST_TRIPLE)?
                 .args(["--package", crate_id, "--lib", "--crate-type=cdylib", "--profile=guest"])
                 .args(["--features", line.features])
+                // One instruction on 16 bytes costs as much fuel as one on a single byte.
+                .arg("--config")
+                .arg(format!("target.{GUEST_TRIPLE}.rustflags=['-Ctarget-feature=+simd128']"))
                 // Cargo keeps one build of a cdylib, so the two lines would evict each other on
                 // every run. With this set, it keeps one for each set of features.
                 .env("__CARGO_DEFAULT_LIB_METADATA", "capsmith"),

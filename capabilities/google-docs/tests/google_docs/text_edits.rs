@@ -256,6 +256,26 @@ fn a_reply_whose_indexes_run_backwards_is_refused() {
 }
 
 #[test]
+fn a_write_whose_reply_is_unreadable_may_have_landed() {
+    struct Garbled(&'static [u8]);
+
+    impl Effects for Garbled {
+        fn send(&self, _: Request) -> Result<Response, Failure> {
+            Ok(Response { status: 200, headers: Default::default(), body: self.0.into() })
+        }
+    }
+
+    let package = google_docs::package();
+    let tool = package.declaration().tool("create_document").unwrap();
+    for body in [&b"<html>"[..], b"{\"title\": \"\xff\"}"] {
+        let effects = std::sync::Arc::new(Garbled(body));
+        let failure = package.call(tool, r#"{"title": "Notes"}"#, effects).unwrap_err();
+        assert_eq!(failure.code(), "invalid_response");
+        assert!(failure.message().contains("may have landed"), "{failure}");
+    }
+}
+
+#[test]
 fn a_reply_without_tabs_is_edited_without_naming_one() {
     let result = on_untabbed("replace_text", json!({"find": "a", "replace": "c"}));
     assert_eq!(result["occurrences_changed"], 2);

@@ -42,7 +42,7 @@ pub(super) fn unreadable(error: impl Display) -> Failure {
     Failure::operation("invalid_response", format!("Google's reply could not be read: {error}"))
 }
 
-pub(super) fn unconfirmed(error: serde_json::Error) -> Failure {
+pub(super) fn unconfirmed(error: impl Display) -> Failure {
     unreadable(format_args!("{error}. The write may have landed; read before trying again."))
 }
 

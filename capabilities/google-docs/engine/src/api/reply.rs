@@ -3,28 +3,31 @@
 use capsmith::Failure;
 use capsmith::http::Response;
 use serde_json::Value;
+use simdutf8::basic::from_utf8;
 
 use super::refusal;
 use crate::model::Document;
 use crate::model::fields::{Fields, Next, Text, fields, parse};
 
 /// The body of a successful response.
-pub(super) struct Reply(String);
+pub(super) struct Reply(Vec<u8>);
 
 impl Reply {
     pub fn new(response: Response) -> Result<Self, Failure> {
         if !response.is_success() {
             return Err(refusal::refused(&response));
         }
-        String::from_utf8(response.body).map(Self).map_err(refusal::unreadable)
+        Ok(Self(response.body))
     }
 
     pub fn document(&self) -> Result<Document<'_>, Failure> {
-        Document::parse(&self.0).map_err(refusal::unreadable)
+        let json = from_utf8(&self.0).map_err(refusal::unreadable)?;
+        Document::parse(json).map_err(refusal::unreadable)
     }
 
     pub fn receipt(&self) -> Result<Receipt, Failure> {
-        Receipt::parse(&self.0).map_err(refusal::unconfirmed)
+        let json = from_utf8(&self.0).map_err(refusal::unconfirmed)?;
+        Receipt::parse(json).map_err(refusal::unconfirmed)
     }
 
     /// Memory to hold beside the reply. A guest has room for one long reply, so the next must fit
