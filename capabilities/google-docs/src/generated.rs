@@ -39,7 +39,7 @@ capsmith::__private::assert_fresh! {
     "../../schemas/google-docs/find_text.output.v1.json" => 0x08ccd69a,
     "../../schemas/google-docs/format_paragraph.input.v1.json" => 0x314faa00,
     "../../schemas/google-docs/format_paragraph.output.v1.json" => 0x8d9ca3d3,
-    "../../schemas/google-docs/format_text.input.v1.json" => 0x4ca3b4d6,
+    "../../schemas/google-docs/format_text.input.v1.json" => 0x4b60c330,
     "../../schemas/google-docs/format_text.output.v1.json" => 0x8d9ca3d3,
     "../../schemas/google-docs/get_document.input.v1.json" => 0x1ef02e03,
     "../../schemas/google-docs/get_document.output.v1.json" => 0x23e213ac,
@@ -1290,7 +1290,8 @@ pub struct FormatTextInput {
         deserialize_with = "capsmith::__private::present"
     )]
     pub italic: Option<Option<bool>>,
-    /// Make it a link to this URL. Empty removes a link.
+    /// Make it a link to this URL. A link that the range overlaps is pointed there whole. Empty
+    /// removes a link.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link_url: Option<String>,
     /// Write only if the document is still at this revision_id, from an earlier result. Pass it
@@ -3131,7 +3132,7 @@ const DECLARATION: &str = r##"{
           },
           "italic": {"type":["boolean","null"]},
           "link_url": {
-            "description": "Make it a link to this URL. Empty removes a link.",
+            "description": "Make it a link to this URL. A link that the range overlaps is pointed there whole. Empty removes a link.",
             "type": "string"
           },
           "required_revision_id": {"$ref":"#/$defs/RequiredRevisionId"},

@@ -123,18 +123,25 @@ pub fn is_standard(glyph: &Glyph, level: usize) -> bool {
 pub struct Difference {
     pub marks: Marks,
     pub link: bool,
+    /// Whether the text may have a link that is not the one wanted.
+    pub wrong_link: bool,
 }
 
 impl BitOr for Difference {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {
-        Self { marks: self.marks | other.marks, link: self.link || other.link }
+        Self {
+            marks: self.marks | other.marks,
+            link: self.link || other.link,
+            wrong_link: self.wrong_link || other.wrong_link,
+        }
     }
 }
 
 impl Difference {
     pub fn between(have: &Style, want: &Style) -> Self {
-        Self { marks: have.marks ^ want.marks, link: have.link != want.link }
+        let link = have.link != want.link;
+        Self { marks: have.marks ^ want.marks, link, wrong_link: link && have.link.is_some() }
     }
 
     /// The format and the field mask that make these parts as in `want`, in the tab `tab_id`.

@@ -109,6 +109,11 @@ impl<'v, 'd> Batch<'v, 'd> {
     }
 
     pub fn style_text(&mut self, indexes: Range<u32>, want: &Style, difference: Difference) {
+        // Setting a link on part of another would point all of the other at it.
+        if difference.wrong_link && want.link.is_some() {
+            let unlink = Difference { link: true, ..Difference::default() };
+            self.style_text(indexes.clone(), &Style::default(), unlink);
+        }
         let (format, fields) = difference.format(want, &self.view.tab.id);
         let is_relative = matches!(&format.link, Some(Link::Url(url)) if !url.contains(':'));
         self.notices.add_if(is_relative, Notice::RelativeLink);

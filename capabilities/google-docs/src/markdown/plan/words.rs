@@ -138,7 +138,9 @@ impl Cursor<'_> {
         let first = donors.clone().next().cloned().unwrap_or_default();
         let mixed = donors.fold(Difference::default(), |mixed, donor| {
             let marks = (Marks::BOLD | Marks::ITALIC | Marks::STRIKE).when(donor.object.is_some());
-            mixed | Difference::between(&first, donor) | Difference { marks, link: false }
+            let link = donor.link != first.link;
+            mixed
+                | Difference { marks: marks | (first.marks ^ donor.marks), link, wrong_link: link }
         });
         (first, mixed)
     }

@@ -42,6 +42,26 @@ fn a_change_of_style_or_of_kind_retypes_nothing() {
 }
 
 #[test]
+fn a_link_set_on_part_of_another_leaves_the_rest() {
+    let lines = [
+        "[one two](x:a)\n",
+        "[one](x:b) [two](x:a)\n",
+        "[one](x:a) [two](x:b)\n",
+        "[one](x:b) two\n",
+        "[onetwo](x:a)\n",
+        "[one](x:a)[two](x:b)\n",
+        "[one](x:b)[two](x:c)\n",
+        "[six](x:b)[ten](x:c)\n",
+        "[one](x:a) [new](x:b) [two](x:a)\n",
+    ];
+    for (old, new) in lines.iter().flat_map(|old| lines.map(|new| (old, new))) {
+        let doc = Doc::written(old);
+        doc.replace(new);
+        assert_eq!(doc.markdown(), new, "from {old}");
+    }
+}
+
+#[test]
 fn paragraphs_split_and_merge_without_retyping() {
     let chip = "[Ann](mailto:ann@example.com \"chip\")";
     let words = vec![red("One two three. Four five six. Seven by "), person(), plain("\n")];
