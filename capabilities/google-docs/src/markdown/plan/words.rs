@@ -138,9 +138,9 @@ impl Cursor<'_> {
         let first = donors.clone().next().cloned().unwrap_or_default();
         let mixed = donors.fold(Difference::default(), |mixed, donor| {
             let marks = (Marks::BOLD | Marks::ITALIC | Marks::STRIKE).when(donor.object.is_some());
-            let link = donor.link != first.link;
-            mixed
-                | Difference { marks: marks | (first.marks ^ donor.marks), link, wrong_link: link }
+            // Either of the two may be the style that the text has.
+            let either = Difference::between(&first, donor) | Difference::between(donor, &first);
+            mixed | either | Difference { marks, ..Difference::default() }
         });
         (first, mixed)
     }
